@@ -1,0 +1,20 @@
+import tailwindcss from "@tailwindcss/vite";
+import { defineConfig } from "wxt";
+
+export default defineConfig({
+  modules: ["@wxt-dev/module-react", "@wxt-dev/webextension-polyfill"],
+  imports: false,
+  vite: () => ({ plugins: [tailwindcss()] }),
+  manifest: {
+    name: "Perch",
+    minimum_chrome_version: "123",
+    permissions: ["activeTab", "offscreen", "scripting", "sidePanel", "storage", "unlimitedStorage"],
+    optional_host_permissions: ["http://*/*", "https://*/*"],
+    action: { default_title: "Open Perch" },
+    content_security_policy: {
+      // No remote images or frames: a URL that a model was tricked into writing must not be fetched.
+      extension_pages:
+        "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; img-src 'self' data: blob:; frame-src 'none'",
+    },
+  },
+});
