@@ -1,0 +1,9 @@
+const MEGABYTE = 1024 * 1024;
+
+/** All attachments of one message. In base64 they must fit the 64 MiB of one extension message. */
+export const MAX_ATTACHMENT_BYTES = 32 * MEGABYTE;
+
+/** An image goes to the model, and providers refuse more than 5 MB of base64. */
+export const MAX_IMAGE_BYTES = 3.5 * MEGABYTE;
+
+export const MAX_IMPORT_BYTES = 48 * MEGABYTE;

@@ -1,0 +1,97 @@
+import type { UIMessage } from "ai";
+import type { ModelChoice } from "@/agent/models";
+import type { Usage } from "@/agent/protocol";
+import type { Problem } from "@/lib/problem";
+import type { BriefingSection } from "@/page/briefing";
+import type { Chip } from "@/page/chips";
+import type { PageContext, PageObject } from "@/page/context";
+import type { QuestionItem } from "@/tools/tool";
+
+export interface WorkspaceFile {
+  path: string;
+  size: number;
+}
+
+export interface MessageMetadata {
+  createdAt: number;
+  /** User: the context that went with it, for the screen and, in `briefing`, for the model. */
+  chips?: Chip[];
+  briefing?: BriefingSection[];
+  attachments?: WorkspaceFile[];
+  /** User role, but written by a compaction: it stands in for all earlier messages. */
+  summary?: true;
+  /** Assistant: one message is one model step. */
+  model?: ModelChoice;
+  usage?: Usage;
+  /** The stream was stopped or cut before its end. */
+  incomplete?: true;
+  /** What each tool showed for its card, by tool call id. */
+  details?: Record<string, unknown>;
+}
+
+export type ChatMessage = UIMessage<MessageMetadata>;
+
+export interface Attachment {
+  name: string;
+  mediaType: string;
+  base64: string;
+}
+
+/** What the user sends. A leading `/name` loads that skill; `/compact` compacts. */
+export interface UserInput {
+  text: string;
+  /** With the chips that the user removed already taken out. */
+  page?: PageContext;
+  /** Objects picked with `@`. */
+  mentions?: PageObject[];
+  attachments?: Attachment[];
+}
+
+/** Something that the turn is waiting for the user to answer. */
+export interface Question {
+  id: string;
+  items: QuestionItem[];
+}
+
+/** A chat without its messages. */
+export interface ChatRecord {
+  id: string;
+  /** Base URL of the one Phoenix that this chat belongs to. */
+  phoenix: string;
+  /** Empty until the first message. */
+  title: string;
+  createdAt: number;
+  updatedAt: number;
+  temporary: boolean;
+  /** Left out, the user's default. */
+  model?: ModelChoice;
+  webSearch: boolean;
+  draft: string;
+  activity: "idle" | "working" | "compacting" | "waiting";
+  questions: Question[];
+  /** Messages typed during a turn, oldest first. */
+  queue: { id: string; input: UserInput }[];
+  /** Why the last turn ended early. `retry` picks it up where it stopped. */
+  problem?: Problem;
+  /** A turn ended or needs the user, and no view has shown that. */
+  unseen: boolean;
+  /** The page of the latest message, which the shell's commands default to. */
+  page?: PageContext;
+}
+
+export type ChatOptions = Partial<Pick<ChatRecord, "title" | "temporary" | "model" | "webSearch" | "draft">>;
+
+export type ChatListing = Pick<ChatRecord, "id" | "title" | "updatedAt" | "temporary" | "activity" | "unseen"> & {
+  /** In a search, the text around the first match. */
+  excerpt?: string;
+};
+
+/** A watcher's first update has everything; later ones have what changed. */
+export interface ChatUpdate {
+  chatId: string;
+  record?: ChatRecord;
+  /** Replaces the messages from position `from` on. */
+  messages?: { from: number; items: ChatMessage[] };
+  files?: WorkspaceFile[];
+  deleted?: true;
+}

@@ -1,0 +1,32 @@
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import type { ReactElement, ReactNode } from "react";
+import { IconButton } from "./button";
+
+interface DialogProps {
+  title: string;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, onClose, children }: DialogProps): ReactElement {
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 grid place-items-center bg-scrim p-3">
+          <Radix.Content
+            aria-describedby={undefined}
+            className="relative flex max-h-[90vh] w-full min-w-0 max-w-lg flex-col gap-3 overflow-y-auto rounded-lg border border-line bg-canvas p-4"
+          >
+            <Radix.Title className="pr-8 font-semibold">{title}</Radix.Title>
+            {children}
+            <Radix.Close asChild>
+              <IconButton icon={X} label="Close" className="absolute top-3 right-3" />
+            </Radix.Close>
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

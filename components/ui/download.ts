@@ -1,0 +1,8 @@
+/** Hands `content` to the browser as a download. */
+export function download(fileName: string, content: BlobPart): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  link.download = fileName;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}

@@ -1,0 +1,35 @@
+import { Dexie, type Table } from "dexie";
+import type { Credentials, ProviderId } from "@/agent/models";
+import type { FileVersion } from "@/chat/store";
+import type { ChatMessage, ChatRecord } from "@/chat/types";
+
+/** IndexedDB of the extension's own origin, which neither a content script nor a page can open. */
+class PerchDatabase extends Dexie {
+  declare settings: Table<{ key: string; value: unknown }, string>;
+  declare credentials: Table<Credentials & { provider: ProviderId }, ProviderId>;
+  declare notes: Table<{ phoenix: string; projectId: string; text: string }, [string, string]>;
+  declare chats: Table<ChatRecord, string>;
+  declare messages: Table<{ chatId: string; position: number; message: ChatMessage }, [string, number]>;
+  /** What was said, apart from tool output and context, so that a search reads little. */
+  declare texts: Table<{ chatId: string; position: number; text: string }, [string, number]>;
+  declare files: Table<FileVersion & { chatId: string }, [string, number, string]>;
+
+  constructor() {
+    super("perch");
+    this.version(1).stores({
+      settings: "key",
+      credentials: "provider",
+      notes: "[phoenix+projectId]",
+      chats: "id, [phoenix+updatedAt], activity",
+      messages: "[chatId+position]",
+      texts: "[chatId+position]",
+      files: "[chatId+position+path]",
+    });
+  }
+
+  async clearAll(): Promise<void> {
+    await this.transaction("rw", this.tables, () => Promise.all(this.tables.map((table) => table.clear())));
+  }
+}
+
+export const database = new PerchDatabase();

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { type Credentials, credentialsSchema, modelChoiceSchema, type ProviderId } from "@/agent/models";
+import { skillSchema } from "@/skills/skill";
+import { database } from "./database";
+
+const mcpServerSchema = z.object({
+  name: z.string(),
+  url: z.string(),
+  token: z.string().optional(),
+  allowedTools: z.array(z.string()),
+});
+
+/** Every setting, with its default. */
+export const settingsSchema = z.object({
+  consented: z.boolean().default(false),
+  /** The default for new chats. */
+  model: modelChoiceSchema.optional(),
+  /** A backend to use in place of the embedded one. */
+  backend: z.object({ url: z.string(), token: z.string().optional() }).optional(),
+  /** Origins that Perch is turned on for. */
+  sites: z.array(z.string()).default([]),
+  /** Base URLs of the Phoenixes whose recorded model route the user has accepted. */
+  phoenixModelsAccepted: z.array(z.string()).default([]),
+  temporaryByDefault: z.boolean().default(false),
+  /** Past this many tokens in one turn, Perch asks whether to go on. */
+  maxTurnTokens: z.number().int().positive().default(1_000_000),
+  subagents: z.boolean().default(true),
+  docsSearch: z.boolean().default(true),
+  launcher: z.enum(["top-bar", "floating", "hidden"]).default("top-bar"),
+  /** Opens the overlay. `Mod` is ⌘ on a Mac and Ctrl elsewhere. */
+  shortcut: z.string().default("Mod+I"),
+  skills: z.array(skillSchema).default([]),
+  mcpServers: z.array(mcpServerSchema).default([]),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+export async function readSettings(): Promise<Settings> {
+  const rows = await database.settings.toArray();
+  return settingsSchema.parse(Object.fromEntries(rows.map(({ key, value }) => [key, value])));
+}
+
+export async function saveSettings(change: Partial<Settings>): Promise<void> {
+  settingsSchema.parse(change);
+  await database.settings.bulkPut(Object.entries(change).map(([key, value]) => ({ key, value })));
+}
+
+export async function readCredentials(): Promise<Partial<Record<ProviderId, Credentials>>> {
+  const rows = await database.credentials.toArray();
+  return Object.fromEntries(rows.map((row) => [row.provider, credentialsSchema.parse(row)]));
+}
+
+/** `undefined` forgets the provider. */
+export async function saveCredentials(provider: ProviderId, credentials: Credentials | undefined): Promise<void> {
+  if (credentials) await database.credentials.put({ ...credentialsSchema.parse(credentials), provider });
+  else await database.credentials.delete(provider);
+}

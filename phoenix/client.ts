@@ -1,0 +1,129 @@
+import { retry } from "es-toolkit";
+import { ClientError, GraphQLClient } from "graphql-request";
+import { z } from "zod";
+import { PerchError } from "@/lib/problem";
+import type { Fetch } from "@/lib/remote-fetch";
+
+export interface PhoenixConnection {
+  /** Origin and root path, with no trailing slash. It is also the identity of a Phoenix. */
+  baseUrl: string;
+  /** Sends a request as the user. */
+  fetch: Fetch;
+}
+
+export interface RestOptions {
+  method?: string;
+  query?: Record<string, string | number | boolean | readonly string[] | undefined>;
+  body?: unknown;
+}
+
+const ERROR_EXCERPT_LENGTH = 500;
+
+const RECONNECTS = 2;
+
+/** The tab that carries a request can close or reload under it. A read then goes again, by another route. */
+function repeatIfSafe<Result>(isRead: boolean, request: () => Promise<Result>): Promise<Result> {
+  const shouldRetry = (error: unknown): boolean =>
+    isRead && error instanceof PerchError && error.kind === "disconnected";
+  return retry(request, { retries: RECONNECTS, shouldRetry });
+}
+
+/** The one way to Phoenix. Every failure is a `PerchError` that names the cause and the next step. */
+export class PhoenixClient {
+  readonly baseUrl: string;
+
+  constructor(
+    private readonly connection: PhoenixConnection,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.baseUrl = connection.baseUrl;
+  }
+
+  /** Sends a request to a path under the root. Resolves only with a 2xx response. */
+  async send(path: string, init?: RequestInit): Promise<Response> {
+    const url = this.baseUrl + path;
+    const signal = init?.signal ?? this.signal;
+    const response = await this.connection.fetch(url, { ...init, signal }).catch((error: unknown) => {
+      throw this.explainNetworkError(error);
+    });
+    if (response.ok) return response;
+    throw this.explainStatus(url, response.status, await response.text());
+  }
+
+  async graphql<Data>(schema: z.ZodType<Data>, query: string, variables?: object): Promise<Data> {
+    const client = new GraphQLClient(`${this.baseUrl}/graphql`, {
+      fetch: (_url, init) => this.sendForJson("/graphql", init),
+    });
+    try {
+      const { data } = await repeatIfSafe(!/\bmutation\b/.test(query), () =>
+        client.rawRequest(query, { ...variables }),
+      );
+      return this.validate(schema, data, "/graphql");
+    } catch (error) {
+      if (!(error instanceof ClientError)) throw this.explainNetworkError(error);
+      const reasons = error.response.errors?.map(({ message }) => message).join("\n");
+      throw new PerchError("phoenix-failed", `Phoenix refused the query: ${reasons ?? "it sent no data"}`);
+    }
+  }
+
+  async rest<Data>(schema: z.ZodType<Data>, path: string, options: RestOptions = {}): Promise<Data> {
+    const { method = "GET", query = {}, body } = options;
+    const search = new URLSearchParams(
+      Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((item) => [name, String(item)])),
+    );
+    const read = async (): Promise<string> => {
+      const response = await this.sendForJson(search.size > 0 ? `${path}?${search}` : path, {
+        method,
+        ...(body !== undefined && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) }),
+      });
+      return response.text();
+    };
+    const text = await repeatIfSafe(method === "GET", read).catch((error: unknown) => {
+      throw this.explainNetworkError(error);
+    });
+    return this.validate(schema, text ? JSON.parse(text) : undefined, path);
+  }
+
+  /** Phoenix answers unknown paths, and proxies answer anything, with 200 and HTML. */
+  private async sendForJson(path: string, init?: RequestInit): Promise<Response> {
+    const response = await this.send(path, init);
+    const type = response.headers.get("content-type") ?? "no content type";
+    if (response.status === 204 || type.includes("json")) return response;
+    await response.body?.cancel();
+    throw new PerchError(
+      "phoenix-failed",
+      `${this.baseUrl}${path} answered with ${type}, not JSON. A proxy or sign-in page may be in the way: ` +
+        `open ${this.baseUrl} and check the address.`,
+    );
+  }
+
+  private validate<Data>(schema: z.ZodType<Data>, data: unknown, path: string): Data {
+    const result = schema.safeParse(data);
+    if (result.success) return result.data;
+    const issues = z.prettifyError(result.error).slice(0, ERROR_EXCERPT_LENGTH);
+    throw new PerchError("phoenix-failed", `Phoenix sent an unexpected reply to ${path}:\n${issues}`);
+  }
+
+  private explainNetworkError(error: unknown): unknown {
+    const isExplained = error instanceof PerchError && error.kind !== "unexpected";
+    if (isExplained || (error instanceof Error && error.name === "AbortError")) return error;
+    return this.unreachable("did not answer", error);
+  }
+
+  private explainStatus(url: string, status: number, body: string): PerchError {
+    if (status === 401) {
+      return new PerchError(
+        "phoenix-signed-out",
+        `You are not signed in to Phoenix at ${this.baseUrl}. Sign in there, or in a terminal set PHOENIX_API_KEY, then retry.`,
+      );
+    }
+    if (status >= 502 && status <= 504) return this.unreachable(`is unavailable (HTTP ${status})`);
+    const kind = status === 404 ? "not-found" : "phoenix-failed";
+    return new PerchError(kind, `${url} answered HTTP ${status}: ${body.slice(0, ERROR_EXCERPT_LENGTH)}`);
+  }
+
+  private unreachable(what: string, cause?: unknown): PerchError {
+    const message = `Phoenix at ${this.baseUrl} ${what}. Check that it is running, then retry.`;
+    return new PerchError("phoenix-unreachable", message, { cause });
+  }
+}

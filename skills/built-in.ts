@@ -1,0 +1,3 @@
+import type { Skill } from "./skill";
+
+export const builtInSkills: readonly Skill[] = [];
