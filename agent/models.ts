@@ -35,6 +35,25 @@ export type Credentials = z.infer<typeof credentialsSchema>;
 
 const DEFAULT_CONTEXT_TOKENS = 128_000;
 
+/** A local server's window is whatever it loaded the model with, which is far below what the model could take. */
+const LOCAL_CONTEXT_TOKENS = 16_000;
+
+/** The most input that a model takes, first match first. Unanchored, since gateways and Bedrock add prefixes. */
+const CONTEXT_TOKENS: readonly [RegExp, number][] = [
+  [/claude-(opus|sonnet)-4[-.][6-9]|claude-[a-z]+-[5-9]/, 1_000_000],
+  [/claude/, 200_000],
+  [/gpt-.*chat/, 128_000],
+  // These GPT-5 models keep 128,000 of their 400,000 tokens for output.
+  [/gpt-5(?!\.[4-9])|gpt-5.*(mini|nano)/, 272_000],
+  [/gpt-[5-9]|gpt-4\.1/, 872_000],
+  [/\bo[34]\b/, 200_000],
+  [/gemini-[2-9]/, 1_000_000],
+];
+
 export function contextTokensOf(model: ModelChoice | undefined): number {
-  return model?.contextTokens ?? DEFAULT_CONTEXT_TOKENS;
+  if (!model) return DEFAULT_CONTEXT_TOKENS;
+  if (model.contextTokens) return model.contextTokens;
+  if (model.provider === "ollama" || model.provider === "lmstudio") return LOCAL_CONTEXT_TOKENS;
+  const name = model.name.toLowerCase();
+  return CONTEXT_TOKENS.find(([pattern]) => pattern.test(name))?.[1] ?? DEFAULT_CONTEXT_TOKENS;
 }

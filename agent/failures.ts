@@ -1,0 +1,121 @@
+import { PerchError, type ProblemKind } from "@/lib/problem";
+import { PROVIDERS } from "./catalog";
+import type { Credentials, ProviderId } from "./models";
+
+/** Who was called. */
+export interface Callee {
+  provider: ProviderId;
+  credentials: Credentials;
+  baseUrl: string;
+  model?: string;
+}
+
+/** How a call to a provider failed. */
+export interface Failure {
+  /** Left out for an error inside a stream. */
+  status?: number;
+  /** The provider's own sentence. */
+  message: string;
+  /** Its whole error, with any codes. */
+  body?: string;
+  retryAfterMs?: number;
+}
+
+const QUOTE_LENGTH = 300;
+
+const OVERFLOW = [
+  /prompt is too long|exceed context limit|request_too_large/i, // Anthropic
+  /context_length_exceeded|exceeds the context window|maximum context length/i, // OpenAI, Azure, vLLM, OpenRouter
+  /input token count.*exceeds the maximum/i, // Google
+  /input is too long|too many input tokens/i, // Bedrock
+  /exceeds the available context size|exceed_context_size/i, // llama.cpp
+  /greater than the context length|context length of only|context the overflows/i, // LM Studio
+  /exceeds? (the )?(max )?context length|prompt too long/i, // Ollama
+  /maximum prompt length|reduce the length of the messages/i, // xAI, Groq
+];
+const NO_QUOTA = /insufficient_quota|credit balance|insufficient (credits|balance)|usage limits|limit: 0\b|PerDay/i;
+const RATE_LIMIT = /rate.?limit|throttl|too many requests|RESOURCE_EXHAUSTED/i;
+const WRONG_KEY = /api.?key.{0,12}(invalid|not valid|expired)|(invalid|incorrect).{0,4}api.?key|security token/i;
+const UNKNOWN_MODEL =
+  /model_not_found|DeploymentNotFound|model identifier is invalid|model.{0,80}(not found|not exist)/i;
+const FILTERED = /content.?filter|content management policy|content_policy/i;
+const OVERLOADED = /overloaded|high demand|serviceUnavailable/i;
+
+export function redact(text: string, { apiKey, secretAccessKey, sessionToken, accessKeyId }: Credentials): string {
+  return [apiKey, secretAccessKey, sessionToken, accessKeyId].reduce<string>((safe, typed) => {
+    const secret = typed?.trim() ?? "";
+    // A stand-in such as "x" is no secret, and replacing it would garble the text.
+    return secret.length < 6 ? safe : safe.replaceAll(secret, "[key]");
+  }, text);
+}
+
+export function unreachable({ provider, baseUrl }: Callee): PerchError {
+  const isLocal = provider === "ollama" || provider === "lmstudio";
+  const step = isLocal ? "Start its server, or correct its address" : "Check your connection and the base URL";
+  const where = `${PROVIDERS[provider].label} at ${new URL(baseUrl).origin}`;
+  return new PerchError("provider-failed", `Could not reach ${where}. ${step}, then retry.`);
+}
+
+function ollamaOriginHint(): string {
+  const origin = globalThis.location?.origin ?? "chrome-extension://*";
+  return (
+    "Ollama refused the request (HTTP 403), most likely because it does not allow this extension's origin. " +
+    `Set OLLAMA_ORIGINS=${origin} in its environment, restart Ollama, then retry.`
+  );
+}
+
+function diagnose(failure: Failure, { provider, model, baseUrl }: Callee): [ProblemKind, string] {
+  const { status = 0, retryAfterMs } = failure;
+  const words = `${failure.message} ${failure.body ?? ""}`;
+  const who = provider === "openai-compatible" ? new URL(baseUrl).host : PROVIDERS[provider].label;
+  const isOllama = provider === "ollama" || new URL(baseUrl).port === "11434";
+
+  if (status === 403 && isOllama && !failure.body?.trim()) return ["model-setup", ollamaOriginHint()];
+  if (status === 402 || NO_QUOTA.test(words)) {
+    return [
+      "model-setup",
+      `Your ${who} account has no quota left. Check its billing and limits, or pick another model.`,
+    ];
+  }
+  if (status === 429 || RATE_LIMIT.test(words)) {
+    const wait = retryAfterMs ? `${Math.ceil(retryAfterMs / 1000)} s` : "a minute";
+    return ["rate-limited", `${who} is rate-limiting your requests. Wait ${wait} and retry, or pick another model.`];
+  }
+  if (status === 413 || OVERFLOW.some((pattern) => pattern.test(words))) {
+    return [
+      "context-overflow",
+      `The chat is too long for ${model}. Use /compact, or pick a model with a larger window.`,
+    ];
+  }
+  if (status === 401 || WRONG_KEY.test(words)) {
+    return ["model-setup", `${who} did not accept the API key. Correct the key, then retry.`];
+  }
+  if (status === 403) {
+    return ["model-setup", `${who} denied access. Check the key and that it may use this model, then retry.`];
+  }
+  if (model && (status === 404 || UNKNOWN_MODEL.test(words))) {
+    const step = provider === "ollama" ? `Run "ollama pull ${model}"` : "Check its name and the base URL";
+    const what = provider === "azure" ? "deployment" : "model";
+    return ["model-setup", `${who} has no ${what} named "${model}". ${step}, or pick another model.`];
+  }
+  if (FILTERED.test(words)) {
+    return ["provider-failed", `${who}'s content filter blocked the request. Reword it, or pick another model.`];
+  }
+  if (status === 503 || status === 529 || OVERLOADED.test(words)) {
+    return ["provider-failed", `${who} is overloaded. Retry in a moment, or pick another model.`];
+  }
+  if (status >= 400 && status < 500) {
+    return [
+      "provider-failed",
+      `${who} refused the request (HTTP ${status}). Check its settings, or pick another model.`,
+    ];
+  }
+  return ["provider-failed", `${who} failed${status ? ` (HTTP ${status})` : ""}. Retry, or pick another model.`];
+}
+
+/** The cause and the next step, then the provider's own words without any key in them. */
+export function explainFailure(failure: Failure, callee: Callee): PerchError {
+  const [kind, advice] = diagnose(failure, callee);
+  const quote = redact(failure.message, callee.credentials).replace(/\s+/g, " ").trim().slice(0, QUOTE_LENGTH);
+  return new PerchError(kind, quote ? `${advice} It said: ${quote}` : advice);
+}
