@@ -2,5 +2,19 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
-  test: { include: ["tests/unit/**/*.test.{ts,tsx}"] },
+  test: {
+    projects: [
+      { extends: true, test: { name: "unit", include: ["tests/unit/**/*.test.{ts,tsx}"], testTimeout: 30_000 } },
+      {
+        extends: true,
+        test: {
+          name: "phoenix",
+          include: ["tests/phoenix/**/*.test.ts"],
+          globalSetup: "tests/support/global-setup.ts",
+          testTimeout: 120_000,
+          hookTimeout: 420_000,
+        },
+      },
+    ],
+  },
 });
