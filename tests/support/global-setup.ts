@@ -1,9 +1,18 @@
+import { serveSecuredPhoenix } from "./secured-phoenix";
 import { startTestPhoenix } from "./start-phoenix";
 
-/** For Vitest and Playwright: starts a Phoenix unless PERCH_TEST_PHOENIX names one. Returns the teardown. */
-export default async function provideTestPhoenix(): Promise<() => Promise<void>> {
-  if (process.env.PERCH_TEST_PHOENIX) return async () => {};
-  const phoenix = await startTestPhoenix();
-  process.env.PERCH_TEST_PHOENIX = phoenix.url;
-  return phoenix.stop;
+const SERVERS = { PERCH_TEST_PHOENIX: startTestPhoenix, PERCH_TEST_SECURED_PHOENIX: serveSecuredPhoenix };
+
+/** For Vitest and Playwright: starts each Phoenix whose variable does not name a running one. Returns the teardown. */
+export default async function provideTestPhoenixes(): Promise<() => Promise<void>> {
+  const stops: (() => Promise<void>)[] = [];
+  for (const [variable, start] of Object.entries(SERVERS)) {
+    if (process.env[variable]) continue;
+    const { url, stop } = await start();
+    process.env[variable] = url;
+    stops.push(stop);
+  }
+  return async () => {
+    await Promise.all(stops.map((stop) => stop()));
+  };
 }

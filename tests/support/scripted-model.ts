@@ -126,6 +126,11 @@ export class ScriptedModel {
     return `${this.url}/v1`;
   }
 
+  /** The OpenAI model name under which a test Phoenix reaches this model with its own key. */
+  get nameInPhoenix(): string {
+    return `scripted-${this.server.port}`;
+  }
+
   /** Each of these answers one request, in order. */
   queue(...scripts: Script[]): void {
     this.scripts.push(...scripts);

@@ -1,7 +1,18 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { type RunningPhoenix, startPhoenix } from "../../scripts/lib/local-phoenix";
+import { text } from "node:stream/consumers";
+import { type RunningPhoenix, startPhoenix } from "@/scripts/lib/local-phoenix";
+import { type LoopbackServer, sendJson, serveOnLoopback } from "@/scripts/lib/loopback";
+
+/** Phoenix has one OpenAI address for all tests. This sends each call on to the scripted model that it names. */
+function routeToScriptedModels(): Promise<LoopbackServer> {
+  return serveOnLoopback(async (request, response) => {
+    const port = /"model": ?"scripted-(\d+)"/.exec(await text(request))?.[1];
+    if (port) response.writeHead(307, { location: `http://127.0.0.1:${port}${request.url}` }).end();
+    else sendJson(response, 404, { error: { message: "Name the model by a scripted model's `nameInPhoenix`." } });
+  });
+}
 
 /** A Phoenix with an empty database that fetches nothing from the internet and leaves nothing behind. */
 export async function startTestPhoenix(env: Record<string, string> = {}): Promise<RunningPhoenix> {
@@ -9,14 +20,22 @@ export async function startTestPhoenix(env: Record<string, string> = {}): Promis
   // Without a file here, Phoenix tries to download its WebAssembly sandbox.
   const sandbox = path.join(folder, "sandbox.wasm");
   writeFileSync(sandbox, "unused");
+  const models = await routeToScriptedModels();
   const phoenix = await startPhoenix({
     folder,
-    env: { PHOENIX_ALLOW_EXTERNAL_RESOURCES: "false", PHOENIX_WASM_BINARY_PATH: sandbox, ...env },
+    env: {
+      PHOENIX_ALLOW_EXTERNAL_RESOURCES: "false",
+      PHOENIX_WASM_BINARY_PATH: sandbox,
+      OPENAI_API_KEY: "test",
+      OPENAI_BASE_URL: `${models.url}/v1`,
+      ...env,
+    },
   });
   return {
     url: phoenix.url,
     async stop() {
       await phoenix.stop();
+      await models.close();
       rmSync(folder, { recursive: true, force: true });
     },
   };

@@ -1,0 +1,44 @@
+import type { Page } from "@playwright/test";
+import { PerchBrowser } from "@/scripts/lib/perch-browser";
+import { waitFor } from "@/scripts/lib/wait";
+
+/** Adds the things that happen to a running extension. */
+export class TestBrowser extends PerchBrowser {
+  /** Brings the tab to the front and clicks Perch's toolbar button. */
+  async clickToolbarButton(page: Page): Promise<void> {
+    await page.bringToFront();
+    const { targetInfos } = await this.devtools.send("Target.getTargets", { filter: [{ type: "tab" }] });
+    const tabs = targetInfos.filter(({ url }) => url === page.url());
+    if (tabs.length !== 1) throw new Error(`Expected one tab at ${page.url()}, found ${tabs.length}.`);
+    await this.devtools.send("Extensions.triggerAction", { id: this.extensionId, targetId: tabs[0].targetId });
+  }
+
+  async closePanel(): Promise<void> {
+    const panel = await this.panel();
+    await Promise.all([panel.waitForEvent("close"), panel.evaluate(() => void setTimeout(window.close))]);
+  }
+
+  /** As the browser does when it finds the worker idle. The next event starts it again. */
+  async stopServiceWorker(): Promise<void> {
+    const session = await this.context.newCDPSession(this.extensionPage);
+    let stopped = false;
+    session.on("ServiceWorker.workerVersionUpdated", ({ versions }) => {
+      stopped ||= versions.some(({ runningStatus }) => runningStatus === "stopped");
+    });
+    await session.send("ServiceWorker.enable");
+    await session.send("ServiceWorker.stopAllWorkers");
+    await waitFor("the service worker to stop", () => stopped);
+    await session.detach();
+  }
+
+  /** Ends the chat engine without warning. */
+  async closeOffscreenDocument(): Promise<void> {
+    await this.extensionPage.evaluate(() => chrome.offscreen.closeDocument());
+  }
+
+  /** Quits and starts again on the same profile. Earlier pages are gone: open new ones. */
+  async restart(): Promise<void> {
+    await this.context.close();
+    await this.start();
+  }
+}
