@@ -1,0 +1,23 @@
+import type { ReactElement } from "react";
+import { Toast } from "@/components/ui/toast";
+import { ChatFrame } from "./chat-frame";
+import { Header } from "./header";
+import { NoChat } from "./no-chat";
+import { useView } from "./view-state";
+
+export function App({ onClose }: { onClose?: () => void }): ReactElement {
+  const chat = useView((state) => state.chat);
+  return (
+    <div className="flex h-dvh flex-col overflow-hidden">
+      {chat ? (
+        <ChatFrame chat={chat} onClose={onClose} />
+      ) : (
+        <>
+          <Header onClose={onClose} />
+          <NoChat />
+        </>
+      )}
+      <Toast />
+    </div>
+  );
+}

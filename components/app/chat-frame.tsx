@@ -1,0 +1,80 @@
+import { useChat } from "@ai-sdk/react";
+import clsx from "clsx";
+import { History as HistoryIcon, MessageCircleDashed } from "lucide-react";
+import { Tabs } from "radix-ui";
+import { lazy, type ReactElement, Suspense } from "react";
+import { useStore } from "zustand";
+import { IconButton } from "@/components/ui/button";
+import { Banner } from "./banner";
+import { ChatButtons } from "./chat-buttons";
+import { ChatTab } from "./chat-tab";
+import { Header } from "./header";
+import type { MirroredChat } from "./mirrored-chat";
+import { PageBanner } from "./page-banner";
+import { focusInput, showTab, type Tab, useView } from "./view-state";
+
+const History = lazy(async () => ({ default: (await import("@/components/history/history")).History }));
+const Terminal = lazy(async () => ({ default: (await import("@/components/terminal/terminal")).Terminal }));
+
+const TAB =
+  "-mb-px h-8 cursor-pointer border-transparent border-b-2 text-muted -outline-offset-2 hover:text-ink aria-selected:border-ink aria-selected:text-ink";
+const LAYER = "absolute inset-0 flex flex-col";
+
+export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () => void }): ReactElement {
+  const { messages } = useChat({ chat });
+  const { record, files } = useStore(chat.facts);
+  const tab = useView((state) => state.tab);
+  const page = useView(({ page }) => (page?.state === "phoenix" ? page.context : undefined));
+  if (!record) return <Header onClose={onClose} />;
+
+  return (
+    <>
+      <Header title={record.title || "New chat"} onClose={onClose}>
+        <ChatButtons record={record} empty={messages.length === 0} />
+        <IconButton
+          icon={HistoryIcon}
+          label="History"
+          aria-pressed={tab === "history"}
+          onClick={() => (tab === "history" ? focusInput() : showTab("history"))}
+        />
+      </Header>
+      <Tabs.Root asChild value={tab} onValueChange={(value) => showTab(value as Tab)} activationMode="manual">
+        <main className="flex min-h-0 flex-1 flex-col">
+          <div className="flex shrink-0 items-center gap-0.5 border-line border-b pr-1.5 pl-3">
+            <Tabs.List aria-label="View" className="mr-auto flex gap-4">
+              <Tabs.Trigger value="chat" className={TAB} onClick={focusInput}>
+                Chat
+              </Tabs.Trigger>
+              <Tabs.Trigger value="terminal" className={TAB}>
+                Terminal
+              </Tabs.Trigger>
+            </Tabs.List>
+            {/*BUTTONS*/}
+          </div>
+          <PageBanner phoenix={record.phoenix} />
+          {record.temporary && tab !== "history" && (
+            <Banner icon={MessageCircleDashed}>Temporary chat: nothing is saved, files included.</Banner>
+          )}
+          <div className="relative min-h-0 flex-1">
+            {/* It keeps its layout while hidden, and with that its scroll position and attachments. */}
+            <Tabs.Content forceMount value="chat" tabIndex={-1} className={clsx(LAYER, "outline-none", tab !== "chat" && "invisible")}>
+              <ChatTab key={record.id} record={record} messages={messages} page={page} />
+            </Tabs.Content>
+            <Tabs.Content value="terminal" tabIndex={-1} className={clsx(LAYER, "outline-none")}>
+              <Suspense>
+                <Terminal key={record.id} chatId={record.id} page={page} />
+              </Suspense>
+            </Tabs.Content>
+            {tab === "history" && (
+              <section aria-label="History" className={LAYER}>
+                <Suspense>
+                  <History key={record.phoenix} phoenix={record.phoenix} currentId={record.id} />
+                </Suspense>
+              </section>
+            )}
+          </div>
+        </main>
+      </Tabs.Root>
+    </>
+  );
+}

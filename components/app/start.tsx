@@ -1,0 +1,14 @@
+import "@/components/theme.css";
+import { createRoot } from "react-dom/client";
+import { watchActivePage } from "@/extension/sites/active-page";
+import { App } from "./app";
+import { showPage } from "./view-state";
+
+/** Fills the document with Perch. The overlay passes `onClose`; the browser closes the side panel. */
+export function startApp(onClose?: () => void): void {
+  watchActivePage((page) => {
+    if (page.state === "phoenix") document.documentElement.style.colorScheme = page.theme;
+    showPage(page);
+  });
+  createRoot(document.body.appendChild(document.createElement("div"))).render(<App onClose={onClose} />);
+}

@@ -1,0 +1,71 @@
+import { create } from "zustand";
+import { engine } from "@/extension/hub/view-link";
+import type { ActivePage } from "@/extension/sites/active-page";
+import { type Problem, toProblem } from "@/lib/problem";
+import { MirroredChat } from "./mirrored-chat";
+
+export type Tab = "chat" | "terminal" | "history";
+
+interface ViewState {
+  page?: ActivePage;
+  /** The Phoenix in front or, on any other tab, the last one that was. */
+  phoenix?: string;
+  chat?: MirroredChat;
+  /** Why there is no chat. */
+  problem?: Problem;
+  tab: Tab;
+  /** Counts the requests to put the cursor in the input. */
+  focusRequests: number;
+}
+
+export const useView = create<ViewState>(() => ({ tab: "chat", focusRequests: 0 }));
+
+/** Only the latest request for a chat is shown, however their answers are ordered. */
+let latestRequest = 0;
+
+function mirror(chatId: string | undefined): void {
+  const previous = useView.getState().chat;
+  if (previous?.id === chatId) return;
+  previous?.close();
+  useView.setState({ chat: chatId ? new MirroredChat(chatId, showCurrentChat) : undefined, problem: undefined });
+}
+
+export function showPage(page: ActivePage): void {
+  const previous = useView.getState().phoenix;
+  const phoenix = page.state === "phoenix" ? page.context.baseUrl : previous;
+  useView.setState({ page, phoenix });
+  if (phoenix === previous) return;
+  mirror(undefined);
+  void showCurrentChat();
+}
+
+export async function showCurrentChat(): Promise<void> {
+  const { phoenix } = useView.getState();
+  if (!phoenix) return;
+  const request = ++latestRequest;
+  try {
+    const chatId = await engine.currentChat(phoenix);
+    if (request === latestRequest) mirror(chatId);
+  } catch (error) {
+    if (request !== latestRequest) return;
+    mirror(undefined);
+    useView.setState({ problem: toProblem(error) });
+  }
+}
+
+/** Goes to a chat of the Phoenix in view, unless the user has moved on by the time its id is known. */
+export async function openChat(pendingId: string | Promise<string>): Promise<void> {
+  const request = ++latestRequest;
+  const chatId = await pendingId;
+  if (request !== latestRequest) return;
+  mirror(chatId);
+  focusInput();
+}
+
+export function showTab(tab: Tab): void {
+  useView.setState({ tab });
+}
+
+export function focusInput(): void {
+  useView.setState(({ focusRequests }) => ({ tab: "chat", focusRequests: focusRequests + 1 }));
+}

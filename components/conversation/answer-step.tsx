@@ -1,0 +1,69 @@
+import { isToolUIPart } from "ai";
+import { Brain } from "lucide-react";
+import { memo, type ReactElement } from "react";
+import type { ChatMessage, ChatRecord } from "@/chat/types";
+import { Spinner } from "@/components/ui/spinner";
+import { Fold } from "./fold";
+import { Markdown } from "./markdown";
+import { Sources } from "./sources";
+import { ToolStep } from "./tool-step";
+
+type Part = ChatMessage["parts"][number];
+
+/** Providers cut text at each citation, even mid-sentence: what is adjacent on screen is one piece of markdown. */
+function shownParts(parts: Part[]): Part[] {
+  const shown: Part[] = [];
+  for (const part of parts) {
+    const previous = shown.at(-1);
+    if (part.type === "text" && previous?.type === "text") {
+      shown[shown.length - 1] = { ...part, text: previous.text + part.text };
+    } else if (part.type === "text" || (part.type === "reasoning" && part.text.trim()) || isToolUIPart(part)) {
+      shown.push(part);
+    }
+  }
+  return shown;
+}
+
+interface AnswerStepProps {
+  message: ChatMessage;
+  /** The chat's activity if this is its last message, else `idle`. */
+  activity: ChatRecord["activity"];
+}
+
+/** One model step: reasoning, text and tool calls. */
+export const AnswerStep = memo(({ message, activity }: AnswerStepProps): ReactElement => {
+  const view = (part: Part, index: number): ReactElement | null => {
+    const id = `${message.id}:${index}`;
+    if (isToolUIPart(part)) {
+      const details = message.metadata?.details?.[part.toolCallId];
+      return <ToolStep key={id} id={id} part={part} details={details} activity={activity} />;
+    }
+    if ((part.type !== "text" && part.type !== "reasoning") || !part.text.trim()) return null;
+    const unfinished = part.state === "streaming";
+    if (part.type === "text") {
+      return (
+        <div key={id} className="py-1">
+          <Markdown text={part.text} streaming={unfinished} />
+        </div>
+      );
+    }
+    const thinking = unfinished && activity === "working";
+    const icon = thinking ? <Spinner label="Running" /> : <Brain size={14} aria-hidden />;
+    return (
+      <Fold key={id} id={id} icon={icon} label={thinking ? "Thinking" : "Reasoning"}>
+        <div className="text-[13px] text-muted">
+          <Markdown text={part.text} streaming={unfinished} />
+        </div>
+      </Fold>
+    );
+  };
+  return (
+    <>
+      {shownParts(message.parts).map(view)}
+      <Sources message={message} />
+      {message.metadata?.incomplete && activity === "idle" && (
+        <p className="py-1 text-muted text-xs italic">Stopped before the end</p>
+      )}
+    </>
+  );
+});

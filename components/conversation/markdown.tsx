@@ -1,0 +1,60 @@
+import { memo, type ReactElement, type ReactNode, use } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import remend from "remend";
+import { PhoenixLink } from "@/components/ui/phoenix-link";
+import { ChatScope } from "./chat-scope";
+import { CodeBlock } from "./code-block";
+import { splitBlocks } from "./markdown-blocks";
+
+function Link({ href = "", children }: { href?: string; children?: ReactNode }): ReactElement {
+  return (
+    <PhoenixLink phoenix={use(ChatScope).phoenix} href={href}>
+      {children}
+    </PhoenixLink>
+  );
+}
+
+const COMPONENTS: Components = {
+  a: Link,
+  // Loading an image would send whatever a model was tricked into putting in its address.
+  img: ({ alt }) => <span className="text-muted">[image{alt && `: ${alt}`}]</span>,
+  input: ({ checked }) => <span>{checked ? "☑" : "☐"}</span>,
+  pre({ node }) {
+    const code = node?.children.find((child) => child.type === "element");
+    const text = code?.children.find((child) => child.type === "text")?.value ?? "";
+    const language = /language-(\S+)/.exec(String(code?.properties.className))?.[1];
+    return <CodeBlock label={language ?? "code"} text={text.replace(/\n$/, "")} />;
+  },
+  table: ({ children }) => (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <div tabIndex={0} className="overflow-x-auto rounded-lg border border-line">
+      <table>{children}</table>
+    </div>
+  ),
+};
+
+// A single tilde is "about", as in "~3 s to ~5 s".
+const PLUGINS = [[remarkGfm, { singleTilde: false }]] satisfies Parameters<typeof ReactMarkdown>[0]["remarkPlugins"];
+
+const Block = memo(({ text }: { text: string }) => (
+  <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+    {text}
+  </ReactMarkdown>
+));
+
+/** Raw HTML shows as text. While `streaming`, marks that are still open are closed for the moment. */
+export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }): ReactElement {
+  const blocks = splitBlocks(text);
+  return (
+    <div className="markdown">
+      {blocks.map((block, index) => (
+        <Block
+          // biome-ignore lint/suspicious/noArrayIndexKey: blocks are only ever appended
+          key={index}
+          text={streaming && index === blocks.length - 1 ? remend(block, { linkMode: "text-only", katex: false }) : block}
+        />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import { Wrench } from "lucide-react";
+import { askUser } from "./ask-user";
+import { bash } from "./bash";
+import { delegate } from "./delegate";
+import { loadSkill } from "./load-skill";
+import { searchPhoenix } from "./search-phoenix";
+import { show } from "./show";
+import type { StepView } from "./step-view";
+import { webSearch } from "./web-search";
+
+const VIEWS = new Map<string, unknown>([
+  ["ask_user", askUser],
+  ["bash", bash],
+  ["delegate", delegate],
+  ["load_skill", loadSkill],
+  ["search_phoenix", searchPhoenix],
+  ["show", show],
+  ["web_search", webSearch],
+]);
+
+/** For a tool of another backend, and for a call that its own view cannot read. */
+export function plainStepView(toolName: string): StepView {
+  return { icon: Wrench, label: () => `Use ${toolName}` };
+}
+
+export function stepViewOf(toolName: string): StepView {
+  return (VIEWS.get(toolName) as StepView | undefined) ?? plainStepView(toolName);
+}

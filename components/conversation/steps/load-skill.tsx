@@ -1,0 +1,10 @@
+import { BookOpen } from "lucide-react";
+import type { LoadSkillInput } from "@/tools/load-skill";
+import type { StepView } from "./step-view";
+import { Value } from "./value";
+
+export const loadSkill: StepView<LoadSkillInput> = {
+  icon: BookOpen,
+  label: ({ input }) => (input.name ? `Read the ${input.name} skill` : "Read a skill"),
+  Body: ({ output }) => <Value label="skill" value={output} />,
+};

@@ -1,0 +1,7 @@
+import { BookSearch } from "lucide-react";
+import type { StepView } from "./step-view";
+
+export const searchPhoenix: StepView<{ query: string }> = {
+  icon: BookSearch,
+  label: ({ input }) => `Search the Phoenix docs${input.query ? ` for “${input.query}”` : ""}`,
+};

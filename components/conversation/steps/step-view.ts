@@ -1,0 +1,29 @@
+import type { DeepPartial } from "ai";
+import type { LucideIcon } from "lucide-react";
+import type { ComponentType } from "react";
+
+export type StepState = "running" | "waiting" | "done" | "failed" | "interrupted";
+
+/** One tool call, as its view gets it. */
+export interface Step<Input, Details> {
+  /** Unique in the chat, to name folds by. */
+  id: string;
+  /** Partial while the model is still writing it. */
+  input: DeepPartial<Input>;
+  output: unknown;
+  details: Details | undefined;
+  state: StepState;
+}
+
+/** How a tool's calls read in the conversation. */
+export interface StepView<Input = unknown, Details = unknown> {
+  icon: LucideIcon;
+  /** In plain words. */
+  label(step: Step<Input, Details>): string;
+  /** Whether a call that returned a result failed all the same. */
+  failed?(details: Details): boolean;
+  /** What the line expands to. Left out: the input and the result. */
+  Body?: ComponentType<Step<Input, Details>>;
+  /** Always in sight, under the line. */
+  Card?: ComponentType<Step<Input, Details>>;
+}

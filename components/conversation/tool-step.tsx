@@ -1,0 +1,58 @@
+import { type DynamicToolUIPart, getToolName, type ToolUIPart } from "ai";
+import type { ReactElement } from "react";
+import type { ChatRecord } from "@/chat/types";
+import { Boundary } from "@/components/ui/boundary";
+import { Fold } from "./fold";
+import { plainStepView, stepViewOf } from "./steps";
+import { StateIcon, StateNote } from "./steps/state";
+import type { Step, StepState, StepView } from "./steps/step-view";
+import { Value } from "./steps/value";
+
+interface ToolStepProps {
+  id: string;
+  part: ToolUIPart | DynamicToolUIPart;
+  details: unknown;
+  activity: ChatRecord["activity"];
+}
+
+function stateOf({ part, details, activity }: ToolStepProps, view: StepView): StepState {
+  if (part.state === "output-available") return details && view.failed?.(details) ? "failed" : "done";
+  if (part.state === "output-error") return /^interrupted/i.test(part.errorText) ? "interrupted" : "failed";
+  if (activity === "idle") return "interrupted";
+  return activity === "waiting" ? "waiting" : "running";
+}
+
+function InputAndResult({ input, output }: Step<unknown, unknown>): ReactElement {
+  return (
+    <>
+      <Value label="input" value={input} />
+      <Value label="result" value={output} />
+    </>
+  );
+}
+
+function StepLine({ view, ...props }: ToolStepProps & { view: StepView }): ReactElement {
+  const { id, part, details } = props;
+  const { Body = InputAndResult, Card } = view;
+  const state = stateOf(props, view);
+  const step = { id, input: part.input ?? {}, output: part.output, details, state };
+  return (
+    <div>
+      <Fold id={id} icon={<StateIcon state={state} icon={view.icon} />} label={view.label(step)} note={<StateNote state={state} />}>
+        <Body {...step} />
+        <Value label="error" value={part.errorText} />
+      </Fold>
+      {Card && <Card {...step} />}
+    </div>
+  );
+}
+
+/** A model can send input of any shape, and an imported chat any details: then the call is shown as plain data. */
+export function ToolStep(props: ToolStepProps): ReactElement {
+  const name = getToolName(props.part);
+  return (
+    <Boundary fallback={<StepLine view={plainStepView(name)} {...props} />}>
+      <StepLine view={stepViewOf(name)} {...props} />
+    </Boundary>
+  );
+}

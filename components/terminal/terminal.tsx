@@ -1,0 +1,58 @@
+import { type ReactElement, useLayoutEffect, useRef } from "react";
+import type { PageContext } from "@/page/context";
+import { Prompt } from "./prompt";
+import { RunView } from "./run-view";
+import { setDraft, useTerminalSession } from "./terminal-state";
+
+const EXAMPLES = [
+  "traces --limit 5",
+  `spans --filter "status_code == 'ERROR'" | jq .name`,
+  "phoenix-gql '{ projectCount }'",
+  "trace --help",
+];
+
+function Introduction({ chatId }: { chatId: string }): ReactElement {
+  return (
+    <div className="flex flex-col items-start gap-1.5">
+      <p className="mb-1 font-sans text-muted text-sm">
+        The shell that Perch works in, with this chat's files. It reads your Phoenix and needs no model. Try:
+      </p>
+      {EXAMPLES.map((example) => (
+        <button
+          key={example}
+          type="button"
+          onClick={() => setDraft(chatId, example)}
+          className="cursor-pointer rounded border border-line px-2 py-1 text-left hover:bg-hover"
+        >
+          {example}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Terminal({ chatId, page }: { chatId: string; page: PageContext | undefined }): ReactElement {
+  const { runs } = useTerminalSession(chatId);
+  const screen = useRef<HTMLDivElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each new command and output is scrolled to
+  useLayoutEffect(() => void screen.current?.scrollTo({ top: screen.current.scrollHeight }), [runs]);
+
+  return (
+    <div className="flex min-h-0 flex-1 flex-col font-mono text-xs/normal">
+      <div
+        ref={screen}
+        role="log"
+        aria-label="Terminal output"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        tabIndex={0}
+        className="min-h-0 flex-1 space-y-3 overflow-y-auto overscroll-contain p-3 -outline-offset-2"
+      >
+        {runs.length === 0 && <Introduction chatId={chatId} />}
+        {runs.map((run) => (
+          <RunView key={run.id} run={run} />
+        ))}
+      </div>
+      <Prompt chatId={chatId} page={page} />
+    </div>
+  );
+}
