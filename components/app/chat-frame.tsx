@@ -4,7 +4,9 @@ import { History as HistoryIcon, MessageCircleDashed } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { lazy, type ReactElement, Suspense } from "react";
 import { useStore } from "zustand";
+import { FilesButton } from "@/components/files/files-button";
 import { IconButton } from "@/components/ui/button";
+import { useSettings } from "@/components/use-settings";
 import { Banner } from "./banner";
 import { ChatButtons } from "./chat-buttons";
 import { ChatTab } from "./chat-tab";
@@ -25,7 +27,8 @@ export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () 
   const { record, files } = useStore(chat.facts);
   const tab = useView((state) => state.tab);
   const page = useView(({ page }) => (page?.state === "phoenix" ? page.context : undefined));
-  if (!record) return <Header onClose={onClose} />;
+  const settings = useSettings();
+  if (!record || !settings) return <Header onClose={onClose} />;
 
   return (
     <>
@@ -49,7 +52,7 @@ export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () 
                 Terminal
               </Tabs.Trigger>
             </Tabs.List>
-            {/*BUTTONS*/}
+            <FilesButton chatId={record.id} files={files} />
           </div>
           <PageBanner phoenix={record.phoenix} />
           {record.temporary && tab !== "history" && (
@@ -57,8 +60,13 @@ export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () 
           )}
           <div className="relative min-h-0 flex-1">
             {/* It keeps its layout while hidden, and with that its scroll position and attachments. */}
-            <Tabs.Content forceMount value="chat" tabIndex={-1} className={clsx(LAYER, "outline-none", tab !== "chat" && "invisible")}>
-              <ChatTab key={record.id} record={record} messages={messages} page={page} />
+            <Tabs.Content
+              forceMount
+              value="chat"
+              tabIndex={-1}
+              className={clsx(LAYER, "outline-none", tab !== "chat" && "invisible")}
+            >
+              <ChatTab key={record.id} record={record} messages={messages} page={page} settings={settings} />
             </Tabs.Content>
             <Tabs.Content value="terminal" tabIndex={-1} className={clsx(LAYER, "outline-none")}>
               <Suspense>

@@ -1,11 +1,14 @@
 import { Bird } from "lucide-react";
-import { lazy, type ReactElement, Suspense } from "react";
+import { lazy, type ReactElement, Suspense, useEffect, useRef } from "react";
 import type { ChatMessage, ChatRecord } from "@/chat/types";
+import { Composer, type ComposerHandle } from "@/components/composer/composer";
 import { ProblemNotice } from "@/components/conversation/problem-notice";
 import { Usage } from "@/components/conversation/usage";
+import { QuestionCard } from "@/components/question/question-card";
 import { Placeholder } from "@/components/ui/placeholder";
-import { useSettings } from "@/components/use-settings";
+import type { Settings } from "@/extension/settings";
 import type { PageContext } from "@/page/context";
+import { useView } from "./view-state";
 
 const Conversation = lazy(async () => ({
   default: (await import("@/components/conversation/conversation")).Conversation,
@@ -15,11 +18,15 @@ interface ChatTabProps {
   record: ChatRecord;
   messages: ChatMessage[];
   page: PageContext | undefined;
+  settings: Settings;
 }
 
-export function ChatTab({ record, messages }: ChatTabProps): ReactElement | null {
-  const settings = useSettings();
-  if (!settings) return null;
+export function ChatTab({ record, messages, page, settings }: ChatTabProps): ReactElement {
+  const composer = useRef<ComposerHandle>(null);
+  const focusRequests = useView((state) => state.focusRequests);
+  useEffect(() => composer.current?.focus(), [focusRequests]);
+
+  const { problem, questions } = record;
   const empty = messages.length === 0;
   return (
     <>
@@ -31,7 +38,15 @@ export function ChatTab({ record, messages }: ChatTabProps): ReactElement | null
         </Suspense>
       )}
       <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-3">
-        {record.problem && <ProblemNotice record={record} problem={record.problem} />}
+        {problem && <ProblemNotice record={record} problem={problem} />}
+        {questions.length > 0 && (
+          <div className="flex max-h-[50vh] flex-col gap-2 overflow-y-auto">
+            {questions.map((question) => (
+              <QuestionCard key={question.id} chatId={record.id} question={question} />
+            ))}
+          </div>
+        )}
+        <Composer ref={composer} chat={record} page={page} empty={empty} />
       </div>
       <Usage messages={messages} model={record.model ?? settings.model} />
     </>

@@ -15,7 +15,10 @@ function explain(page: Exclude<ActivePage, { state: "phoenix" }>): { title: stri
   }
   return page.origin
     ? { title: "Is this your Phoenix?", text: `Perch runs only where you turn it on. It is off for ${page.origin}.` }
-    : { title: "Open your Phoenix", text: "Then click the Perch button in the toolbar to turn Perch on for that site." };
+    : {
+        title: "Open your Phoenix",
+        text: "Then click the Perch button in the toolbar to turn Perch on for that site.",
+      };
 }
 
 /** Until a Phoenix has been in front and its chat has opened. */

@@ -50,9 +50,20 @@ export function Conversation({ record, messages }: { record: ChatRecord; message
         >
           <div className="relative mx-auto max-w-3xl" style={{ height: list.getTotalSize() }}>
             {list.getVirtualItems().map(({ key, index, start }) => (
-              <div key={key} ref={list.measureElement} data-index={index} className="absolute inset-x-3" style={{ top: start }}>
+              <div
+                key={key}
+                ref={list.measureElement}
+                data-index={index}
+                className="absolute inset-x-3"
+                style={{ top: start }}
+              >
                 <Boundary fallback={<p className="py-1 text-muted italic">This message can't be shown.</p>}>
-                  <MessageRow record={record} messages={messages} message={messages[index] as ChatMessage} index={index} />
+                  <MessageRow
+                    record={record}
+                    messages={messages}
+                    message={messages[index] as ChatMessage}
+                    index={index}
+                  />
                 </Boundary>
               </div>
             ))}

@@ -32,7 +32,9 @@ export function Fold({ id, icon, label, note, children }: FoldProps): ReactEleme
         {note}
         <ChevronRight size={12} aria-hidden className="-ml-1 group-aria-expanded/fold:rotate-90" />
       </button>
-      {open && <div className="mt-0.5 mb-1.5 ml-1.5 flex flex-col gap-1.5 border-line border-l pl-3.75">{children}</div>}
+      {open && (
+        <div className="mt-0.5 mb-1.5 ml-1.5 flex flex-col gap-1.5 border-line border-l pl-3.75">{children}</div>
+      )}
     </div>
   );
 }

@@ -50,9 +50,10 @@ export function Markdown({ text, streaming = false }: { text: string; streaming?
     <div className="markdown">
       {blocks.map((block, index) => (
         <Block
-          // biome-ignore lint/suspicious/noArrayIndexKey: blocks are only ever appended
           key={index}
-          text={streaming && index === blocks.length - 1 ? remend(block, { linkMode: "text-only", katex: false }) : block}
+          text={
+            streaming && index === blocks.length - 1 ? remend(block, { linkMode: "text-only", katex: false }) : block
+          }
         />
       ))}
     </div>

@@ -33,7 +33,9 @@ export function MessageActions({ message, text, latest, canRetry, busy }: Messag
       )}
     >
       <CopyButton label={own ? "Copy message" : "Copy answer"} text={text} />
-      {canRetry && <IconButton icon={RefreshCw} label="Retry" onClick={() => engine.retry(chatId).catch(reportError)} />}
+      {canRetry && (
+        <IconButton icon={RefreshCw} label="Retry" onClick={() => engine.retry(chatId).catch(reportError)} />
+      )}
       {!latest && <IconButton icon={Undo2} label="Rewind to here" disabled={busy} onClick={() => setRewinding(true)} />}
       <IconButton
         icon={GitBranch}

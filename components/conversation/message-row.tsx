@@ -31,7 +31,8 @@ export function MessageRow({ record, messages, message, index }: MessageRowProps
   const last = index === messages.length - 1;
   const endsAnswer = last ? !busy : messages[index + 1]?.role !== "assistant";
   const answerText = (): string => stepsOfAnswer(messages, index).map(textOf).filter(Boolean).join("\n\n");
-  const progress = activity === "compacting" ? "Summarising the chat" : activity === "working" && !showsProgress(message) && "Working";
+  const progress =
+    activity === "compacting" ? "Summarising the chat" : activity === "working" && !showsProgress(message) && "Working";
 
   return (
     <>

@@ -38,7 +38,12 @@ function StepLine({ view, ...props }: ToolStepProps & { view: StepView }): React
   const step = { id, input: part.input ?? {}, output: part.output, details, state };
   return (
     <div>
-      <Fold id={id} icon={<StateIcon state={state} icon={view.icon} />} label={view.label(step)} note={<StateNote state={state} />}>
+      <Fold
+        id={id}
+        icon={<StateIcon state={state} icon={view.icon} />}
+        label={view.label(step)}
+        note={<StateNote state={state} />}
+      >
         <Body {...step} />
         <Value label="error" value={part.errorText} />
       </Fold>

@@ -26,7 +26,11 @@ export const UserMessage = memo(({ message, busy }: { message: ChatMessage; busy
           ))}
         </ul>
       )}
-      {text && <p className="wrap-anywhere max-w-full whitespace-pre-wrap rounded-lg bg-hover px-3 py-1.5 leading-relaxed">{text}</p>}
+      {text && (
+        <p className="wrap-anywhere max-w-full whitespace-pre-wrap rounded-lg bg-hover px-3 py-1.5 leading-relaxed">
+          {text}
+        </p>
+      )}
       <MessageActions message={message} text={() => text} busy={busy} />
     </article>
   );

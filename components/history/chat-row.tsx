@@ -13,9 +13,12 @@ import { RenameDialog } from "./rename-dialog";
 import { exportChat } from "./transfer";
 
 function Mark({ chat: { activity, unseen } }: { chat: ChatListing }): ReactElement | null {
-  if (activity === "waiting") return <CirclePause size={14} role="img" aria-label="Waiting for you" className="shrink-0 text-warning" />;
+  if (activity === "waiting")
+    return <CirclePause size={14} role="img" aria-label="Waiting for you" className="shrink-0 text-warning" />;
   if (activity !== "idle") return <Spinner label="Running" />;
-  return unseen ? <span role="img" aria-label="Unseen" className="mx-0.75 size-2 shrink-0 rounded-full bg-accent" /> : null;
+  return unseen ? (
+    <span role="img" aria-label="Unseen" className="mx-0.75 size-2 shrink-0 rounded-full bg-accent" />
+  ) : null;
 }
 
 export function ChatRow({ chat, current }: { chat: ChatListing; current: boolean }): ReactElement {
@@ -31,7 +34,9 @@ export function ChatRow({ chat, current }: { chat: ChatListing; current: boolean
         className="min-w-0 flex-1 cursor-pointer rounded p-1.5 text-left -outline-offset-2"
       >
         <span className="flex items-center gap-1.5">
-          {chat.temporary && <MessageCircleDashed size={14} role="img" aria-label="Temporary" className="shrink-0 text-muted" />}
+          {chat.temporary && (
+            <MessageCircleDashed size={14} role="img" aria-label="Temporary" className="shrink-0 text-muted" />
+          )}
           <span title={title} className={clsx("flex-1 truncate", chat.unseen && "font-semibold")}>
             {title}
           </span>

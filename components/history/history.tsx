@@ -33,9 +33,10 @@ export function History({ phoenix, currentId }: { phoenix: string; currentId: st
     target.value = "";
   };
   const leaveOnEscape = (event: KeyboardEvent): void => {
-    if (event.key !== "Escape" || search) return;
+    if (event.key !== "Escape") return;
     event.preventDefault();
-    focusInput();
+    if (search) setSearch("");
+    else focusInput();
   };
 
   return (
@@ -57,7 +58,11 @@ export function History({ phoenix, currentId }: { phoenix: string; currentId: st
         search.trim() ? (
           <Placeholder icon={SearchX} title="No chat matches" text="The search covers titles and what was said." />
         ) : (
-          <Placeholder icon={MessagesSquare} title="No chats yet" text="Your chats with this Phoenix are listed here." />
+          <Placeholder
+            icon={MessagesSquare}
+            title="No chats yet"
+            text="Your chats with this Phoenix are listed here."
+          />
         )
       ) : (
         <div className="min-h-0 flex-1 overflow-y-auto overscroll-contain px-1.5 pb-2">

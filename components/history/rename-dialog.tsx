@@ -12,8 +12,16 @@ export function RenameDialog({ chat, onClose }: { chat: ChatListing; onClose(): 
   const [title, setTitle] = useState(chat.title);
   return (
     <Dialog title="Rename the chat" onClose={onClose}>
-      <form className="flex gap-2" action={() => engine.configure(chat.id, { title: title.trim() }).then(onClose, reportError)}>
-        <Input aria-label="Title" maxLength={MAX_TITLE_LENGTH} value={title} onChange={(event) => setTitle(event.target.value)} />
+      <form
+        className="flex gap-2"
+        action={() => engine.configure(chat.id, { title: title.trim() }).then(onClose, reportError)}
+      >
+        <Input
+          aria-label="Title"
+          maxLength={MAX_TITLE_LENGTH}
+          value={title}
+          onChange={(event) => setTitle(event.target.value)}
+        />
         <Button type="submit" variant="primary" className="h-8" disabled={!title.trim()}>
           Rename
         </Button>

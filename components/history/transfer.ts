@@ -14,7 +14,10 @@ export async function exportChat({ id, title }: ChatListing, format: keyof typeo
 /** Resolves with the id of the new chat. */
 export async function importChat(phoenix: string, file: File): Promise<string> {
   if (file.size > MAX_IMPORT_BYTES) {
-    throw new PerchError("invalid", `${file.name} is too large: a chat to import can be ${MAX_IMPORT_BYTES / 2 ** 20} MB at most.`);
+    throw new PerchError(
+      "invalid",
+      `${file.name} is too large: a chat to import can be ${MAX_IMPORT_BYTES / 2 ** 20} MB at most.`,
+    );
   }
   return engine.importChat(phoenix, await file.text());
 }

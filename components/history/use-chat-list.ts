@@ -36,5 +36,8 @@ export function useChatList(phoenix: string, search: string): ChatList {
     };
   }, [phoenix, search, limit]);
 
-  return { chats, loadMore: chats?.length === limit ? () => setWanted({ search, limit: limit + PAGE_SIZE }) : undefined };
+  return {
+    chats,
+    loadMore: chats?.length === limit ? () => setWanted({ search, limit: limit + PAGE_SIZE }) : undefined,
+  };
 }

@@ -14,7 +14,6 @@ export function Prompt({ chatId, page }: { chatId: string; page: PageContext | u
   const recalled = useRef({ back: 0, typed: "" });
   const running = runs.some((run) => !run.output);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: an example that is picked fills the draft from outside
   useEffect(() => input.current?.focus(), [draft]);
 
   const stop = (): void => void engine.stopScript(chatId).catch(reportError);
@@ -33,7 +32,12 @@ export function Prompt({ chatId, page }: { chatId: string; page: PageContext | u
     void runScript(chatId, draft.trim(), page);
   };
 
-  const actionOf = ({ key, ctrlKey, shiftKey, currentTarget }: KeyboardEvent<HTMLTextAreaElement>): (() => void) | undefined => {
+  const actionOf = ({
+    key,
+    ctrlKey,
+    shiftKey,
+    currentTarget,
+  }: KeyboardEvent<HTMLTextAreaElement>): (() => void) | undefined => {
     const { selectionStart, selectionEnd } = currentTarget;
     if (shiftKey) return undefined;
     if (key === "Enter") return submit;

@@ -17,7 +17,11 @@ function Stream({ name, text }: { name: "stdout" | "stderr"; text: string }): Re
       {hidden > 0 && (
         <p className="font-sans text-muted">
           {hidden.toLocaleString("en")} more characters.{" "}
-          <button type="button" className="cursor-pointer text-accent underline" onClick={() => download(`${name}.txt`, text)}>
+          <button
+            type="button"
+            className="cursor-pointer text-accent underline"
+            onClick={() => download(`${name}.txt`, text)}
+          >
             Download all
           </button>
         </p>
@@ -26,20 +30,22 @@ function Stream({ name, text }: { name: "stdout" | "stderr"; text: string }): Re
   );
 }
 
-export const RunView = memo(({ run: { script, output } }: { run: Run }): ReactElement => (
-  <div className="flex flex-col gap-0.5 [contain-intrinsic-size:auto_3rem] not-last:[content-visibility:auto]">
-    <p className="flex gap-2">
-      <span aria-hidden className="select-none text-accent">
-        $
-      </span>
-      <span className="wrap-anywhere min-w-0 whitespace-pre-wrap font-semibold">{script}</span>
-    </p>
-    {output && (
-      <>
-        <Stream name="stdout" text={output.stdout} />
-        <Stream name="stderr" text={output.stderr} />
-        {output.exitCode !== 0 && <p className="text-muted">exit code {output.exitCode}</p>}
-      </>
-    )}
-  </div>
-));
+export const RunView = memo(
+  ({ run: { script, output } }: { run: Run }): ReactElement => (
+    <div className="flex flex-col gap-0.5 [contain-intrinsic-size:auto_3rem] not-last:[content-visibility:auto]">
+      <p className="flex gap-2">
+        <span aria-hidden className="select-none text-accent">
+          $
+        </span>
+        <span className="wrap-anywhere min-w-0 whitespace-pre-wrap font-semibold">{script}</span>
+      </p>
+      {output && (
+        <>
+          <Stream name="stdout" text={output.stdout} />
+          <Stream name="stderr" text={output.stderr} />
+          {output.exitCode !== 0 && <p className="text-muted">exit code {output.exitCode}</p>}
+        </>
+      )}
+    </div>
+  ),
+);

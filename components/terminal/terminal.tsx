@@ -34,7 +34,6 @@ function Introduction({ chatId }: { chatId: string }): ReactElement {
 export function Terminal({ chatId, page }: { chatId: string; page: PageContext | undefined }): ReactElement {
   const { runs } = useTerminalSession(chatId);
   const screen = useRef<HTMLDivElement>(null);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each new command and output is scrolled to
   useLayoutEffect(() => void screen.current?.scrollTo({ top: screen.current.scrollHeight }), [runs]);
 
   return (

@@ -13,6 +13,10 @@ export function CopyButton({ label, text }: { label: string; text(): string }): 
     setTimeout(() => setCopied(false), CONFIRMED_MS);
   };
   return (
-    <IconButton icon={copied ? Check : Copy} label={copied ? "Copied" : label} onClick={() => copy().catch(reportError)} />
+    <IconButton
+      icon={copied ? Check : Copy}
+      label={copied ? "Copied" : label}
+      onClick={() => copy().catch(reportError)}
+    />
   );
 }

@@ -17,7 +17,12 @@ export const delegate: StepView<DelegateInput, DelegateDetails> = {
           const key = `${id}:${index}`;
           return (
             <li key={key}>
-              <Fold id={key} icon={<StateIcon state={state} icon={Check} />} label={title} note={<StateNote state={state} />}>
+              <Fold
+                id={key}
+                icon={<StateIcon state={state} icon={Check} />}
+                label={title}
+                note={<StateNote state={state} />}
+              >
                 <p className="wrap-anywhere whitespace-pre-wrap text-[13px] text-muted">{task}</p>
                 {answer && <Markdown text={answer} />}
               </Fold>

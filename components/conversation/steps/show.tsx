@@ -1,7 +1,16 @@
 import { ChartColumn } from "lucide-react";
+import { use } from "react";
+import { ChatScope } from "@/components/conversation/chat-scope";
+import { ShowCard } from "@/components/show/show-card";
 import type { StepView } from "./step-view";
 
 export const show: StepView<{ title: string }> = {
   icon: ChartColumn,
   label: ({ input }) => (input.title ? `Show “${input.title}”` : "Show data"),
+  Card: ({ state, details }) =>
+    state === "done" && (
+      <div className="py-1">
+        <ShowCard {...use(ChatScope)} details={details} />
+      </div>
+    ),
 };

@@ -1,0 +1,24 @@
+import { startApp } from "@/components/app/start";
+import { focusInput, showCurrentChat } from "@/components/app/view-state";
+import { connectFrame } from "@/extension/overlay/frame-link";
+import { matchesShortcut } from "@/extension/overlay/shortcut";
+import { readSettings } from "@/extension/settings";
+
+let shortcut = "";
+
+async function onOpen(): Promise<void> {
+  focusInput();
+  void showCurrentChat();
+  ({ shortcut } = await readSettings());
+}
+
+connectFrame({ onOpen }).then(({ close }) => {
+  startApp(close);
+  addEventListener("keydown", (event) => {
+    // An open menu or dialog takes Esc for itself, and so does an input method.
+    if (event.defaultPrevented || event.isComposing) return;
+    if (event.key !== "Escape" && !matchesShortcut(shortcut, event)) return;
+    event.preventDefault();
+    close();
+  });
+});
