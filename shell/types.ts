@@ -31,6 +31,8 @@ export interface ShellRequest {
   page?: PageContext;
   /** The workspace, and skills' files under `/skills`, as they stand before this script. */
   files: Files;
+  /** The script's standard input, asked for only if the script may read it. */
+  readStdin?(): Promise<Uint8Array>;
   /** For sub-agents: nothing that could write outside the shell is offered. */
   readOnly?: boolean;
   mcpServers: readonly McpServer[];

@@ -1,0 +1,48 @@
+import { delay } from "es-toolkit";
+import { PerchError } from "@/lib/problem";
+import { type FetchService, serveFetch } from "@/lib/remote-fetch";
+import { MAX_PHOENIX_REQUESTS, MAX_SLEEP_SECONDS } from "./limits";
+import type { ShellRequest } from "./types";
+
+/** What commands can ask of the world outside the Worker. To add a call, declare it here and serve it below. */
+export interface HostCalls extends FetchService {
+  sleep(milliseconds: number): Promise<void>;
+  readStdin(): Promise<Uint8Array>;
+}
+
+/** One script as it runs. */
+export interface ScriptRun {
+  request: ShellRequest;
+  /** Fires when the script has ended, for whatever reason. */
+  ended: AbortSignal;
+  /** Ends the script from outside, and tells its author why. */
+  halt(reason: string): void;
+}
+
+export function serveHostCalls({ request, ended, halt }: ScriptRun): HostCalls {
+  const { phoenix } = request;
+  let requests = 0;
+  let slept = 0;
+
+  return {
+    ...serveFetch((url, init) => {
+      if (!String(url).startsWith(`${phoenix.baseUrl}/`)) {
+        throw new PerchError("invalid", `The shell reaches only ${phoenix.baseUrl}, not ${url}.`);
+      }
+      if (++requests > MAX_PHOENIX_REQUESTS) {
+        halt(
+          `it sent ${MAX_PHOENIX_REQUESTS} requests to Phoenix. Look for an endless loop, or fetch many rows in one command.`,
+        );
+      }
+      return phoenix.fetch(url, init);
+    }, ended),
+    sleep(milliseconds) {
+      slept += milliseconds;
+      if (slept > MAX_SLEEP_SECONDS * 1000) {
+        halt(`it would sleep for over ${MAX_SLEEP_SECONDS} s in all. Look for an endless loop, or sleep less.`);
+      }
+      return delay(milliseconds, { signal: ended });
+    },
+    readStdin: async () => (await request.readStdin?.()) ?? new Uint8Array(),
+  };
+}
