@@ -20,19 +20,16 @@ export interface ChatCommit {
   record: ChatRecord;
   /** Replaces the messages from position `from` on. */
   messages?: { from: number; items: ChatMessage[] };
-  /** Drops the file versions past this position, before `files` are added. */
-  keepFilesUpTo?: number;
-  files?: FileVersion[];
+  /** Replaces the file versions from position `from` on. */
+  files?: { from: number; items: FileVersion[] };
 }
 
 export interface ChatStore {
   load(chatId: string): Promise<StoredChat | undefined>;
   commit(commit: ChatCommit): Promise<void>;
   delete(chatId: string): Promise<void>;
-  /** Newest first, without the chats that have no message yet. */
+  /** Newest first. */
   list(query: ChatQuery): Promise<ChatListing[]>;
-  /** The chat that was updated last, with or without a message. */
-  latestId(phoenix: string): Promise<string | undefined>;
   /** The chats whose turn was under way when their engine ended, or whose outcome nobody has seen. */
   unsettled(): Promise<ChatRecord[]>;
 }

@@ -14,10 +14,14 @@ export interface WorkspaceFile {
 
 export interface MessageMetadata {
   createdAt: number;
-  /** User: the context that went with it, for the screen and, in `briefing`, for the model. */
+  /** User: what went with it, for the screen. */
   chips?: Chip[];
-  briefing?: BriefingSection[];
   attachments?: WorkspaceFile[];
+  mentions?: PageObject[];
+  /** For the model: how the context differs from what earlier messages told it. Absent until it has been read. */
+  briefing?: BriefingSection[];
+  /** For the model: what belongs to this message alone, such as a skill that it names. */
+  enclosures?: BriefingSection[];
   /** User role, but written by a compaction: it stands in for all earlier messages. */
   summary?: true;
   /** Assistant: one message is one model step. */

@@ -1,0 +1,88 @@
+import { uniqBy } from "es-toolkit";
+import { type BriefingSection, briefPage } from "@/page/briefing";
+import type { PageContext, PageObject } from "@/page/context";
+import { PhoenixClient } from "@/phoenix/client";
+import type { Skill } from "@/skills/skill";
+import type { EngineHost } from "./host";
+import { sinceSummary } from "./messages";
+import type { ChatMessage } from "./types";
+
+/** How long a page that was read ahead may stand in for the live one. */
+const READ_AHEAD_MS = 20_000;
+
+export interface BriefingSubject {
+  page: PageContext | undefined;
+  mentions?: PageObject[];
+  /** Characters that the page's data may take. */
+  limit: number;
+}
+
+function clock(): string {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  return `${new Date().toISOString().slice(0, 16)}Z (the user's time zone: ${timeZone})`;
+}
+
+/** Gathers a chat's context, and keeps from the model what it has been told already. */
+export class Briefer {
+  #ahead: { key: string; at: number; sections: Promise<BriefingSection[]> } | undefined;
+
+  constructor(
+    private readonly phoenix: string,
+    private readonly host: EngineHost,
+  ) {}
+
+  readAhead(subject: BriefingSubject): void {
+    if (this.#readAheadOf(subject, READ_AHEAD_MS / 2)) return;
+    const ahead = { key: JSON.stringify(subject), at: Date.now(), sections: this.#readPage(subject) };
+    this.#ahead = ahead;
+    // Sending reads again, and reports the failure then.
+    ahead.sections.catch(() => {
+      if (this.#ahead === ahead) this.#ahead = undefined;
+    });
+  }
+
+  async brief(
+    subject: BriefingSubject,
+    skills: readonly Skill[],
+    history: readonly ChatMessage[],
+  ): Promise<BriefingSection[]> {
+    const page = this.#readAheadOf(subject, READ_AHEAD_MS) ?? this.#readPage(subject);
+    this.#ahead = undefined;
+    const [pageSections, notes] = await Promise.all([page, this.#readNotes(subject)]);
+    const sections = [
+      { key: "skills", text: skills.map(({ name, description }) => `${name}: ${description}`).join("\n") },
+      { key: "project_notes", text: notes },
+      ...pageSections,
+      { key: "now", text: clock() },
+    ];
+
+    const earlier = sinceSummary(history).flatMap((message) => message.metadata?.briefing ?? []);
+    const told = new Map(earlier.map(({ key, text }) => [key, text]));
+    return sections
+      .map(({ key, text }) => ({ key, text: text || (told.has(key) ? "None." : "") }))
+      .filter(({ key, text }) => text !== (told.get(key) ?? ""));
+  }
+
+  #readAheadOf(subject: BriefingSubject, maxAgeMs: number): Promise<BriefingSection[]> | undefined {
+    const ahead = this.#ahead;
+    return ahead?.key === JSON.stringify(subject) && Date.now() - ahead.at < maxAgeMs ? ahead.sections : undefined;
+  }
+
+  #objectsOf({ page, mentions = [] }: BriefingSubject): PageObject[] {
+    return uniqBy([...(page?.objects ?? []), ...mentions], ({ type, id }) => `${type}:${id}`);
+  }
+
+  #readPage(subject: BriefingSubject): Promise<BriefingSection[]> {
+    const context = { baseUrl: this.phoenix, view: "none", ...subject.page, objects: this.#objectsOf(subject) };
+    return briefPage(context, new PhoenixClient(this.host.phoenix(this.phoenix)));
+  }
+
+  async #readNotes(subject: BriefingSubject): Promise<string> {
+    const projects = this.#objectsOf(subject).filter(({ type }) => type === "project");
+    const notes = projects.map(async ({ id, name }) => {
+      const text = (await this.host.projectNotes?.(this.phoenix, id))?.trim();
+      return text && `The user's notes on project ${name ?? id}:\n${text}`;
+    });
+    return (await Promise.all(notes)).filter(Boolean).join("\n\n");
+  }
+}

@@ -1,0 +1,32 @@
+import type { ModelChoice } from "@/agent/models";
+import type { Fetch } from "@/lib/remote-fetch";
+import type { PhoenixConnection } from "@/phoenix/client";
+import type { McpServer, Shell } from "@/shell/types";
+import type { Skill } from "@/skills/skill";
+import type { ChatStore } from "./store";
+
+export interface Preferences {
+  model?: ModelChoice;
+  temporaryByDefault: boolean;
+  maxTurnTokens: number;
+  /** Names of the tools that the user has switched off. */
+  toolsOff: string[];
+  skills: readonly Skill[];
+  mcpServers: readonly McpServer[];
+}
+
+/** What the engine needs of the place where it runs: the extension's hub, or a terminal. */
+export interface EngineHost {
+  /** Without one, every chat is temporary. */
+  store?: ChatStore;
+  /** Posts to the backend, whatever the URL. */
+  backend: Fetch;
+  /** Called when a request is likely to follow. */
+  warmUpBackend?(): void;
+  phoenix(baseUrl: string): PhoenixConnection;
+  openShell(): Shell;
+  preferences(): Promise<Preferences>;
+  projectNotes?(phoenix: string, projectId: string): Promise<string>;
+  /** Lets a tool of the user's MCP server run without asking from now on. */
+  allowMcpTool?(server: string, tool: string): Promise<void>;
+}

@@ -1,0 +1,217 @@
+import { generateId, getToolName } from "ai";
+import { contextTokensOf } from "@/agent/models";
+import { PerchError, type Problem, toProblem } from "@/lib/problem";
+import type { PageContext } from "@/page/context";
+import type { ShellOutput } from "@/shell/types";
+import { clientTools } from "@/tools/index";
+import { askPlainly } from "./backend-call";
+import { Briefer } from "./briefer";
+import { ChatShell } from "./chat-shell";
+import { type ChatState, nextUpdateTime } from "./chat-state";
+import { pieceLimit } from "./context-size";
+import type { EngineHost, Preferences } from "./host";
+import { awaitsNextStep, isAnswered, type ToolCall, toolCallsOf, withCallsInterrupted } from "./messages";
+import { Questions } from "./questions";
+import { provisionalTitle, writeTitle } from "./title";
+import { modelRouteOf, runTurn } from "./turn";
+import { TokenBudget } from "./turn-guard";
+import type { UserInput } from "./types";
+import { checkInput, composeUserMessage } from "./user-message";
+
+const STOPPED_SCRIPT: ShellOutput = { stdout: "", stderr: "Stopped.\n", exitCode: 130 };
+
+/** A chat at work: one turn at a time, with later messages queued behind it. */
+export class OpenChat {
+  readonly questions: Questions;
+  readonly shell: ChatShell;
+  readonly #briefer: Briefer;
+  readonly #scripts = new Set<AbortController>();
+  #turn: { stop: AbortController; ended: Promise<void>; holdsQueue?: boolean } | undefined;
+
+  constructor(
+    readonly state: ChatState,
+    private readonly host: EngineHost,
+  ) {
+    this.questions = new Questions(state);
+    this.shell = new ChatShell(state, host);
+    this.#briefer = new Briefer(state.record.phoenix, host);
+  }
+
+  get isBusy(): boolean {
+    return this.#turn !== undefined || this.#scripts.size > 0;
+  }
+
+  async whenIdle(): Promise<void> {
+    while (this.#turn) await this.#turn.ended;
+  }
+
+  async prepare(page: PageContext | undefined): Promise<void> {
+    this.host.warmUpBackend?.();
+    const { model } = modelRouteOf(this.state, await this.host.preferences());
+    if (page?.baseUrl === this.state.record.phoenix)
+      this.#briefer.readAhead({ page, limit: pieceLimit(contextTokensOf(model)) });
+  }
+
+  async send(input: UserInput): Promise<void> {
+    const { state } = this;
+    checkInput(input, state.record.phoenix);
+    const preferences = await this.host.preferences();
+    state.update({ draft: "" });
+    if (this.#turn) state.update({ queue: [...state.record.queue, { id: generateId(), input }] });
+    else this.#begin(input, preferences);
+    await state.save();
+  }
+
+  async retry(): Promise<void> {
+    const { state } = this;
+    const preferences = await this.host.preferences();
+    const last = state.messages.at(-1);
+    if (this.#turn || !last) return;
+    const isAnswer = last.role === "assistant" && (last.metadata?.incomplete || !awaitsNextStep(last));
+    const isAskedForSummary = last.metadata?.summary && !last.metadata.briefing && !state.record.problem;
+    if (isAnswer || isAskedForSummary) state.dropLastMessage();
+    this.#startTurn(preferences);
+  }
+
+  /** Ends the turn. The next queued message then starts, unless `holdQueue`. */
+  async stop({ holdQueue = false } = {}): Promise<void> {
+    const turn = this.#turn;
+    if (!turn) return;
+    turn.holdsQueue = holdQueue;
+    turn.stop.abort();
+    await turn.ended;
+  }
+
+  /** Picks up a turn that its engine's end cut off: one that only waited goes on, any other offers a retry. */
+  async recover(): Promise<void> {
+    const { state } = this;
+    const preferences = await this.host.preferences();
+    state.update({ questions: [] });
+    this.#interruptCalls((call) => !clientTools[getToolName(call)]?.repeatable);
+    const last = state.messages.at(-1);
+    if (last && !toolCallsOf(last).every(isAnswered)) return this.#startTurn(preferences);
+
+    const hadAnswered = last?.role === "assistant" && !last.metadata?.incomplete && !awaitsNextStep(last);
+    const problem: Problem = {
+      kind: "interrupted",
+      message: "Perch was closed during this turn. Retry to go on from the last step.",
+    };
+    state.update({ activity: "idle", problem: hadAnswered ? undefined : problem, unseen: true });
+    await state.save();
+  }
+
+  async runScript(script: string, page: PageContext | undefined): Promise<ShellOutput> {
+    if (page && page.baseUrl !== this.state.record.phoenix)
+      throw new PerchError("invalid", "That page is of another Phoenix.");
+    const stop = new AbortController();
+    const { signal } = stop;
+    this.#scripts.add(stop);
+    try {
+      const preferences = await this.host.preferences();
+      const output = await this.shell.run(script, {
+        page,
+        preferences,
+        readOnly: false,
+        signal,
+        ask: (items) => this.questions.ask(items, signal),
+      });
+      await this.state.save();
+      return output;
+    } catch (error) {
+      if (signal.aborted) return STOPPED_SCRIPT;
+      throw error;
+    } finally {
+      this.#scripts.delete(stop);
+    }
+  }
+
+  stopScripts(): void {
+    for (const script of this.#scripts) script.abort();
+  }
+
+  #begin(input: UserInput, preferences: Preferences): void {
+    const { state } = this;
+    const { message, files } = composeUserMessage(input, state.files, preferences.skills);
+    state.append(message);
+    state.editFiles(files);
+    state.update({ page: input.page, title: state.record.title || provisionalTitle(message) });
+    this.#startTurn(preferences);
+  }
+
+  #startTurn(preferences: Preferences): void {
+    const stop = new AbortController();
+    this.state.update({ activity: "working", problem: undefined, updatedAt: nextUpdateTime() });
+    this.#turn = {
+      stop,
+      ended: this.#runTurn(preferences, stop.signal).then((problem) => this.#endTurn(problem, preferences)),
+    };
+  }
+
+  async #runTurn(preferences: Preferences, signal: AbortSignal): Promise<Problem | undefined> {
+    const { state, host, shell } = this;
+    const budget = new TokenBudget(preferences.maxTurnTokens);
+    try {
+      await state.save();
+      const turn = runTurn({
+        mode: "chat",
+        host,
+        preferences,
+        state,
+        shell,
+        budget,
+        signal,
+        briefer: this.#briefer,
+        ask: (items) => this.questions.ask(items, signal),
+      });
+      // The Worker starts while the model thinks.
+      shell.warmUp();
+      await turn;
+      void this.#nameChat(preferences);
+      return undefined;
+    } catch (error) {
+      return signal.aborted ? undefined : toProblem(error);
+    }
+  }
+
+  async #endTurn(problem: Problem | undefined, preferences: Preferences): Promise<void> {
+    const { state } = this;
+    const [next, ...queue] = state.record.queue;
+    const startsNext = next && !problem && !this.#turn?.holdsQueue;
+    this.#turn?.stop.abort();
+    this.#turn = undefined;
+    this.#interruptCalls();
+    if (startsNext) {
+      state.update({ queue });
+      return this.#begin(next.input, preferences);
+    }
+    state.update({ activity: "idle", problem, updatedAt: nextUpdateTime(), unseen: !state.isWatched });
+    await state.save().catch((error: unknown) => state.update({ problem: toProblem(error) }));
+  }
+
+  #interruptCalls(applies?: (call: ToolCall) => boolean): void {
+    const { messages } = this.state;
+    const last = messages.at(-1);
+    if (last && !toolCallsOf(last).every(isAnswered))
+      this.state.setMessage(messages.length - 1, withCallsInterrupted(last, applies));
+  }
+
+  async #nameChat(preferences: Preferences): Promise<void> {
+    const { state } = this;
+    const [question] = state.messages;
+    const answer = state.messages.at(-1);
+    const isFirstTurn =
+      state.messages.findLastIndex((message) => message.role === "user" && !message.metadata?.summary) === 0;
+    const isUnnamed = (): boolean => question !== undefined && state.record.title === provisionalTitle(question);
+    if (state.record.temporary || !question || !answer || !isFirstTurn || !isUnnamed()) return;
+    try {
+      const route = modelRouteOf(state, preferences);
+      const title = await writeTitle(question, answer, (prompt) =>
+        askPlainly(this.host.backend, route, prompt, new AbortController().signal),
+      );
+      if (title && isUnnamed()) state.update({ title });
+      await state.save();
+    } catch {
+      // The first message stays the title.
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import { PerchError } from "@/lib/problem";
+import { type ChatState, nextUpdateTime } from "./chat-state";
+import { textOf, withCallsInterrupted } from "./messages";
+
+/** Takes a chat and its workspace back to a message. The user's own goes too: its text and files return to them. */
+export function rewindTo(state: ChatState, messageId: string): void {
+  const position = state.messages.findIndex(({ id }) => id === messageId);
+  const message = state.messages[position];
+  if (!message) throw new PerchError("not-found", "That message is no longer in the chat.");
+  state.update({ problem: undefined, updatedAt: nextUpdateTime() });
+
+  if (message.role !== "user" || message.metadata?.summary) {
+    state.truncate(position + 1);
+    state.setMessage(position, withCallsInterrupted(message));
+    return;
+  }
+  const attached = new Set(message.metadata?.attachments?.map(({ path }) => path));
+  const attachments = state.fileVersions.filter(
+    (version) => version.position === position + 1 && attached.has(version.path),
+  );
+  state.truncate(position);
+  state.editFiles(new Map(attachments.map(({ path, content }) => [path, content])));
+  state.update({ draft: [textOf(message), state.record.draft].filter(Boolean).join("\n\n") });
+}

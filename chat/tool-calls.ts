@@ -1,0 +1,67 @@
+import { getToolName } from "ai";
+import { z } from "zod";
+import { unlessAborted } from "@/lib/abort";
+import { toProblem } from "@/lib/problem";
+import type { ClientTool, ToolContext } from "@/tools/tool";
+import type { ChatState } from "./chat-state";
+import {
+  type CallOutcome,
+  isAnswered,
+  isClientsToRun,
+  type ToolCall,
+  toolCallsOf,
+  withMetadata,
+  withOutcome,
+} from "./messages";
+import type { ChatMessage } from "./types";
+
+export interface CallScope {
+  showDetails(details: unknown): void;
+  /** Says that the call now waits for the user, so that the next call need not. */
+  letNextCallStart(): void;
+}
+
+export interface Toolbox {
+  tools: ReadonlyMap<string, ClientTool>;
+  contextFor(scope: CallScope): ToolContext<unknown>;
+}
+
+async function runCall(call: ToolCall, { tools }: Toolbox, context: ToolContext<unknown>): Promise<string> {
+  const name = getToolName(call);
+  if (!isClientsToRun(call)) throw new Error(`The backend sent no result for its tool ${name}.`);
+  const tool = tools.get(name);
+  if (!tool) throw new Error(`There is no tool named ${name}. There are: ${[...tools.keys()].join(", ")}.`);
+  const input = tool.inputSchema.safeParse(call.input);
+  if (!input.success) throw new Error(`Invalid input for ${name}:\n${z.prettifyError(input.error)}`);
+  return tool.run(input.data, context);
+}
+
+/** Answers the open calls of the chat's last message, in order. Aborting leaves the rest unanswered. */
+export async function answerCalls(state: ChatState, toolbox: Toolbox, signal: AbortSignal): Promise<void> {
+  const position = state.messages.length - 1;
+  const edit = (change: (message: ChatMessage) => ChatMessage, streaming = false): void => {
+    const message = state.messages[position];
+    if (message && !signal.aborted) state.setMessage(position, change(message), { streaming });
+  };
+
+  const answer = async (call: ToolCall, letNextCallStart: () => void): Promise<void> => {
+    const showDetails = (details: unknown): void =>
+      edit(
+        (message) => withMetadata(message, { details: { ...message.metadata?.details, [call.toolCallId]: details } }),
+        true,
+      );
+    const outcome = await runCall(call, toolbox, toolbox.contextFor({ showDetails, letNextCallStart })).then(
+      (output): CallOutcome => ({ state: "output-available", output }),
+      (error: unknown): CallOutcome => ({ state: "output-error", errorText: toProblem(error).message }),
+    );
+    edit((message) => withOutcome(message, outcome, (other) => other === call));
+  };
+
+  const step = state.messages[position];
+  const answering: Promise<void>[] = [];
+  for (const call of (step ? toolCallsOf(step) : []).filter((candidate) => !isAnswered(candidate))) {
+    const mayGoOn = new Promise<void>((resolve) => answering.push(answer(call, resolve).then(resolve)));
+    await unlessAborted(mayGoOn, signal);
+  }
+  await unlessAborted(Promise.all(answering), signal);
+}

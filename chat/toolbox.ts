@@ -1,0 +1,40 @@
+import { clientTools } from "@/tools/index";
+import type { ToolContext } from "@/tools/tool";
+import type { Ask } from "./questions";
+import type { CallScope, Toolbox } from "./tool-calls";
+import type { TurnSetting } from "./turn";
+import { freePath } from "./workspace";
+
+/** The tools that a turn may run, and what they reach through their context. */
+export function createToolbox(
+  { state, shell, preferences, mode, ask, signal }: TurnSetting,
+  turn: Pick<ToolContext<unknown>, "outputLimit" | "runSubagent">,
+): Toolbox {
+  const readOnly = mode === "subagent";
+  const offered = Object.entries(clientTools).filter(
+    ([name, tool]) => !preferences.toolsOff.includes(name) && (tool.forSubagents || !readOnly),
+  );
+
+  const contextFor = ({ showDetails, letNextCallStart }: CallScope): ToolContext<unknown> => {
+    const askAndStepAside: Ask = (items) => {
+      letNextCallStart();
+      return ask(items);
+    };
+    return {
+      ...turn,
+      signal,
+      showDetails,
+      skills: preferences.skills,
+      ask: askAndStepAside,
+      files: () => state.files,
+      runShell: (script) => shell.run(script, { page: state.record.page, preferences, readOnly, ask, signal }),
+      async saveFile(directory, extension, text) {
+        signal.throwIfAborted();
+        const path = freePath(state.files, directory, `step-${state.messages.length}.${extension}`);
+        state.editFiles(new Map([[path, new TextEncoder().encode(text)]]));
+        return path;
+      },
+    };
+  };
+  return { tools: new Map(offered), contextFor };
+}
