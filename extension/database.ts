@@ -20,7 +20,7 @@ class PerchDatabase extends Dexie {
       settings: "key",
       credentials: "provider",
       notes: "[phoenix+projectId]",
-      chats: "id, [phoenix+updatedAt], activity",
+      chats: "id, [phoenix+updatedAt]",
       messages: "[chatId+position]",
       texts: "[chatId+position]",
       files: "[chatId+position+path]",

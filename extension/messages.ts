@@ -29,7 +29,8 @@ export function proxyCalls<Functions>(call: (method: string, args: unknown[]) =>
   const get =
     (_target: object, method: string): unknown =>
     (...args: unknown[]) =>
-      call(method, args);
+      // JSON would turn a left-out argument into null.
+      call(method, args.slice(0, args.findLastIndex((arg) => arg !== undefined) + 1));
   return new Proxy({}, { get }) as Remote<Functions>;
 }
 

@@ -1,0 +1,3 @@
+import { runHub } from "@/extension/hub/hub";
+
+void runHub();

@@ -1,0 +1,22 @@
+import type { Preferences } from "@/chat/host";
+import { readSettings, saveSettings } from "@/extension/settings";
+import { builtInSkills } from "@/skills/built-in";
+
+export async function readPreferences(): Promise<Preferences> {
+  const { model, temporaryByDefault, maxTurnTokens, subagents, docsSearch, skills, mcpServers } = await readSettings();
+  return {
+    model,
+    temporaryByDefault,
+    maxTurnTokens,
+    mcpServers,
+    toolsOff: [...(subagents ? [] : ["delegate"]), ...(docsSearch ? [] : ["search_phoenix"])],
+    skills: [...builtInSkills.filter(({ name }) => !skills.some((own) => own.name === name)), ...skills],
+  };
+}
+
+export async function allowMcpTool(serverName: string, tool: string): Promise<void> {
+  const mcpServers = (await readSettings()).mcpServers.map((server) =>
+    server.name === serverName ? { ...server, allowedTools: [...new Set([...server.allowedTools, tool])] } : server,
+  );
+  await saveSettings({ mcpServers });
+}
