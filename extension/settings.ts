@@ -45,6 +45,11 @@ export async function saveSettings(change: Partial<Settings>): Promise<void> {
   await database.settings.bulkPut(Object.entries(change).map(([key, value]) => ({ key, value })));
 }
 
+/** Reads and writes in one transaction, so that two pages that change the same list both keep their change. */
+export function updateSettings(change: (current: Settings) => Partial<Settings>): Promise<void> {
+  return database.transaction("rw", database.settings, async () => saveSettings(change(await readSettings())));
+}
+
 export async function readCredentials(): Promise<Partial<Record<ProviderId, Credentials>>> {
   const rows = await database.credentials.toArray();
   return Object.fromEntries(rows.map((row) => [row.provider, credentialsSchema.parse(row)]));

@@ -1,0 +1,36 @@
+import type { ReactElement } from "react";
+import type { Settings } from "@/extension/settings";
+
+type Rows = readonly (readonly [term: string, detail: string])[];
+
+function recipients({ backend }: Settings): Rows {
+  return [
+    [
+      backend ? `Your backend, ${backend.url}` : "The model provider or backend you choose",
+      "Your messages, attachments and project notes, the Phoenix page you are on, and the traces and other data that Perch reads to answer.",
+    ],
+    ["The Phoenix docs, hosted by Mintlify", "Search terms that the model writes. You can turn this off in settings."],
+    ["Your provider's web search", "Search terms, only in chats where you turn it on."],
+    ["MCP servers that you add", "The input of each tool call that you allow."],
+  ];
+}
+
+/** What is sent to whom, and what is stored where: the terms of the user's consent. */
+export function DataUse({ settings }: { settings: Settings }): ReactElement {
+  return (
+    <>
+      <dl className="divide-y divide-line rounded-lg border border-line">
+        {recipients(settings).map(([term, detail]) => (
+          <div key={term} className="px-3 py-2">
+            <dt className="wrap-anywhere font-medium">{term}</dt>
+            <dd className="text-muted">{detail}</dd>
+          </div>
+        ))}
+      </dl>
+      <p>
+        Nothing else leaves this browser, and there is no telemetry. Chats, files, notes, keys and settings are stored
+        here, unencrypted but out of the reach of web pages. Temporary chats are not stored.
+      </p>
+    </>
+  );
+}
