@@ -50,9 +50,30 @@ export function updateSettings(change: (current: Settings) => Partial<Settings>)
   return database.transaction("rw", database.settings, async () => saveSettings(change(await readSettings())));
 }
 
-export async function readCredentials(): Promise<Partial<Record<ProviderId, Credentials>>> {
+export type CredentialsByProvider = Partial<Record<ProviderId, Credentials>>;
+
+export async function readSavedCredentials(): Promise<CredentialsByProvider> {
   const rows = await database.credentials.toArray();
   return Object.fromEntries(rows.map((row) => [row.provider, credentialsSchema.parse(row)]));
+}
+
+const TRIAL_LOCK_PREFIX = "credentials on trial:";
+
+/**
+ * While `test` runs, `credentials` stand in for the saved ones. They travel as the name of a Web Lock, which only the
+ * extension's own origin sees and which ends with the page: a test that fails or is cut off leaves nothing behind.
+ */
+export async function tryCredentials(credentials: CredentialsByProvider, test: () => Promise<void>): Promise<void> {
+  await navigator.locks.request(TRIAL_LOCK_PREFIX + JSON.stringify(credentials), test);
+}
+
+/** The credentials to call a provider with. */
+export async function readCredentials(): Promise<CredentialsByProvider> {
+  const [saved, { held = [] }] = await Promise.all([readSavedCredentials(), navigator.locks.query()]);
+  const onTrial = held.flatMap(({ name }) =>
+    name?.startsWith(TRIAL_LOCK_PREFIX) ? [JSON.parse(name.slice(TRIAL_LOCK_PREFIX.length))] : [],
+  );
+  return Object.assign(saved, ...onTrial);
 }
 
 /** `undefined` forgets the provider. */

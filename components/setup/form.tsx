@@ -44,7 +44,7 @@ export function Form({ action, onSubmit, buttons, children }: FormProps): ReactE
         event.preventDefault();
         // React passes a dialog's events up through its portal, to any form around its button.
         event.stopPropagation();
-        if (!action.busy) action.run(onSubmit);
+        action.run(onSubmit);
       }}
     >
       {children}

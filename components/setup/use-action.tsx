@@ -4,7 +4,7 @@ import { toProblem } from "@/lib/problem";
 export interface Action {
   busy: boolean;
   outcome?: { failed: boolean; message: string };
-  /** Starts `work` at once, so that it may ask for a permission under the user's click. Text it resolves with is shown. */
+  /** Unless busy, starts `work` at once, so that it may ask for a permission. Text that it resolves with is shown. */
   run(work: () => Promise<unknown>): void;
   reset(): void;
 }
@@ -16,6 +16,7 @@ export function useAction(): Action {
     ...state,
     reset: () => setState(({ busy }) => ({ busy })),
     async run(work) {
+      if (state.busy) return;
       setState({ busy: true });
       try {
         const message = await work();

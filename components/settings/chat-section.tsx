@@ -1,0 +1,35 @@
+import type { ReactElement } from "react";
+import { type Settings, saveSettings } from "@/extension/settings";
+import { Card, Section } from "./section";
+import { SwitchRow } from "./switch-row";
+import { TokenCountField } from "./token-count-field";
+
+const SWITCHES = [
+  ["temporaryByDefault", "Start chats as temporary", "A temporary chat and its files are never written to disk."],
+  ["subagents", "Sub-agents", "Perch may split a large job among helpers that work side by side and only read."],
+  ["docsSearch", "Search the Phoenix docs", "Sends the model's search terms to the docs' host, Mintlify."],
+] as const;
+
+export function ChatSection({ settings }: { settings: Settings }): ReactElement {
+  return (
+    <Section title="Chat">
+      <Card>
+        {SWITCHES.map(([key, title, detail]) => (
+          <SwitchRow
+            key={key}
+            title={title}
+            detail={detail}
+            checked={settings[key]}
+            onChange={(checked) => saveSettings({ [key]: checked })}
+          />
+        ))}
+        <TokenCountField
+          label="Token budget per turn"
+          hint="Past this many tokens in one turn, Perch asks whether to go on."
+          value={settings.maxTurnTokens}
+          onSave={(maxTurnTokens) => saveSettings({ maxTurnTokens })}
+        />
+      </Card>
+    </Section>
+  );
+}

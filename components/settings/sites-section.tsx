@@ -1,0 +1,41 @@
+import { type ReactElement, useState } from "react";
+import { Field, Form } from "@/components/setup/form";
+import { readUrl } from "@/components/setup/typed-values";
+import { useAction } from "@/components/setup/use-action";
+import { Button } from "@/components/ui/button";
+import { Input } from "@/components/ui/input";
+import type { Settings } from "@/extension/settings";
+import { turnSiteOff, turnSiteOn } from "@/extension/sites/site-access";
+import { Card, Row, Section } from "./section";
+
+export function SitesSection({ settings }: { settings: Settings }): ReactElement {
+  const [address, setAddress] = useState("");
+  const action = useAction();
+  const add = async (): Promise<void> => {
+    await turnSiteOn(new URL(readUrl(address, "The Phoenix address")).origin);
+    setAddress("");
+  };
+  return (
+    <Section title="Sites" summary="Perch runs only on the sites that you turn it on for.">
+      <Card>
+        {settings.sites.map((origin) => (
+          <Row key={origin} title={origin}>
+            <Button aria-label={`Turn off ${origin}`} onClick={() => turnSiteOff(origin)}>
+              Turn off
+            </Button>
+          </Row>
+        ))}
+        <Form action={action} onSubmit={add} buttons={<Button type="submit">Turn on</Button>}>
+          <Field label="Phoenix address" hint="Or open Phoenix and click Perch's button in the toolbar.">
+            <Input
+              type="url"
+              placeholder="http://localhost:6006"
+              value={address}
+              onChange={(event) => setAddress(event.target.value)}
+            />
+          </Field>
+        </Form>
+      </Card>
+    </Section>
+  );
+}
