@@ -1,4 +1,7 @@
 import type { ReactElement } from "react";
+import { DOCS_URL } from "@/agent/catalog";
+import { requestHostAccess } from "@/components/setup/host-access";
+import { Outcome, useAction } from "@/components/setup/use-action";
 import { type Settings, saveSettings } from "@/extension/settings";
 import { Card, Section } from "./section";
 import { SwitchRow } from "./switch-row";
@@ -6,11 +9,17 @@ import { TokenCountField } from "./token-count-field";
 
 const SWITCHES = [
   ["temporaryByDefault", "Start chats as temporary", "A temporary chat and its files are never written to disk."],
-  ["subagents", "Sub-agents", "Perch may split a large job among helpers that work side by side and only read."],
+  ["subagents", "Sub-agents", "Perch may split a large job among agents that work side by side and only read."],
   ["docsSearch", "Search the Phoenix docs", "Sends the model's search terms to the docs' host, Mintlify."],
 ] as const;
 
+async function saveSwitch(key: (typeof SWITCHES)[number][0], checked: boolean): Promise<void> {
+  if (key === "docsSearch" && checked) await requestHostAccess([DOCS_URL]);
+  await saveSettings({ [key]: checked });
+}
+
 export function ChatSection({ settings }: { settings: Settings }): ReactElement {
+  const action = useAction();
   return (
     <Section title="Chat">
       <Card>
@@ -20,9 +29,10 @@ export function ChatSection({ settings }: { settings: Settings }): ReactElement 
             title={title}
             detail={detail}
             checked={settings[key]}
-            onChange={(checked) => saveSettings({ [key]: checked })}
+            onChange={(checked) => action.run(() => saveSwitch(key, checked))}
           />
         ))}
+        <Outcome of={action} />
         <TokenCountField
           label="Token budget per turn"
           hint="Past this many tokens in one turn, Perch asks whether to go on."

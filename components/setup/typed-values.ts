@@ -57,3 +57,17 @@ export function readModelName(typed: string): string {
   if (!name) throw new PerchError("model-setup", "Choose a model, or type its name.");
   return name;
 }
+
+export interface Server {
+  url: string;
+  token?: string;
+}
+
+export type TypedServer = Required<Server>;
+
+/** An empty token keeps the saved one, which never follows the URL to another host. */
+export function readServer(typed: TypedServer, saved: Server | undefined): Server {
+  const url = readUrl(typed.url, "The URL");
+  const isSameHost = saved && new URL(saved.url).origin === new URL(url).origin;
+  return { url, token: readSecret(typed.token, "The token") || (isSameHost ? saved.token : undefined) };
+}

@@ -1,0 +1,29 @@
+import type { ReactElement } from "react";
+import { PROVIDERS } from "@/agent/catalog";
+import { contextTokensOf } from "@/agent/models";
+import { ModelPicker } from "@/components/setup/model-picker";
+import { type Settings, saveSettings } from "@/extension/settings";
+import { Card, Section } from "./section";
+import { TokenCountField } from "./token-count-field";
+
+export function ModelSection({ settings: { model } }: { settings: Settings }): ReactElement {
+  return (
+    <Section title="Default model" summary="New chats start with it. Each chat can switch to another.">
+      <Card>
+        <div className="flex items-center justify-between gap-3">
+          <span className="shrink-0 font-medium">{model ? PROVIDERS[model.provider].label : "Model"}</span>
+          <ModelPicker value={model} onChange={(chosen) => saveSettings({ model: chosen })} />
+        </div>
+        {model && (
+          <TokenCountField
+            key={model.name}
+            label="Context window"
+            hint="In tokens. Perch compacts a chat before it is full. For a local model, enter what its server is set to."
+            value={contextTokensOf(model)}
+            onSave={(contextTokens) => saveSettings({ model: { ...model, contextTokens } })}
+          />
+        )}
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,78 @@
+import { useLiveQuery } from "dexie-react-hooks";
+import { compact } from "es-toolkit";
+import { Plus } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import { PROVIDERS } from "@/agent/catalog";
+import type { Credentials, ModelChoice, ProviderId } from "@/agent/models";
+import { ProviderForm } from "@/components/setup/provider-form";
+import { DIRECT_PROVIDERS } from "@/components/setup/provider-select";
+import { secretHint } from "@/components/setup/typed-values";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { readSavedCredentials, type Settings, saveCredentials, updateSettings } from "@/extension/settings";
+import { EditableRow } from "./editable-row";
+import { Card, Section } from "./section";
+
+function describe(provider: ProviderId, credentials: Credentials): string {
+  const values = PROVIDERS[provider].fields.map(({ name, secret }) => {
+    const value = credentials[name];
+    return value && secret ? secretHint(value) : value;
+  });
+  return compact(values).join(" · ") || "At its usual address";
+}
+
+async function removeProvider(provider: ProviderId): Promise<void> {
+  await saveCredentials(provider, undefined);
+  await updateSettings(({ model }) => ({ model: model?.provider === provider ? undefined : model }));
+}
+
+export function ProvidersSection({ settings }: { settings: Settings }): ReactElement {
+  const saved = useLiveQuery(readSavedCredentials) ?? {};
+  const [editing, setEditing] = useState<ProviderId>();
+  const finish = async (tested: ModelChoice): Promise<void> => {
+    await updateSettings(({ model }) => ({ model: model ?? tested }));
+    setEditing(undefined);
+  };
+  return (
+    <Section
+      title="Providers"
+      summary={
+        settings.backend
+          ? "Not in use: your backend calls models with its own keys."
+          : "Keys stay in this browser, and go only to their own provider."
+      }
+    >
+      <Card>
+        {DIRECT_PROVIDERS.map((provider) => {
+          const credentials = saved[provider];
+          return (
+            credentials && (
+              <EditableRow
+                key={provider}
+                name={PROVIDERS[provider].label}
+                detail={describe(provider, credentials)}
+                consequence="Perch forgets its keys. Chats that use its models will need another."
+                // With a backend set, a test would not reach the provider.
+                onEdit={settings.backend ? undefined : () => setEditing(provider)}
+                onRemove={() => removeProvider(provider)}
+              />
+            )
+          );
+        })}
+        <div>
+          <Button
+            disabled={settings.backend !== undefined}
+            onClick={() => setEditing(DIRECT_PROVIDERS.find((provider) => !saved[provider]) ?? "anthropic")}
+          >
+            <Plus size={14} aria-hidden /> Add a provider
+          </Button>
+        </div>
+      </Card>
+      {editing && (
+        <Dialog title="Set up a provider" onClose={() => setEditing(undefined)}>
+          <ProviderForm settings={settings} initialProvider={editing} submitLabel="Save" onSaved={finish} />
+        </Dialog>
+      )}
+    </Section>
+  );
+}
