@@ -39,7 +39,9 @@ function quoteDescription(yaml: string): string {
 
 function readFrontmatter(yaml: string): z.infer<typeof frontmatterSchema> {
   if (yaml.length > MAX_FRONTMATTER_LENGTH) {
-    refuse(`The frontmatter is over ${MAX_FRONTMATTER_LENGTH} characters. Move the instructions below its closing ---.`);
+    refuse(
+      `The frontmatter is over ${MAX_FRONTMATTER_LENGTH} characters. Move the instructions below its closing ---.`,
+    );
   }
   // The failsafe schema reads every value as text, so that `name: 2024` is a name.
   const document = parseDocument(quoteDescription(yaml), { schema: "failsafe" });

@@ -45,7 +45,12 @@ export function BackendSection({ settings: { backend, model } }: { settings: Set
             </>
           }
         >
-          <ServerFields placeholder="https://agent.example.com/chat" typed={typed} saved={backend} onChange={setDraft} />
+          <ServerFields
+            placeholder="https://agent.example.com/chat"
+            typed={typed}
+            saved={backend}
+            onChange={setDraft}
+          />
         </Form>
       </Card>
     </Section>

@@ -1,6 +1,4 @@
 import type { ReactElement } from "react";
-import { DOCS_URL } from "@/agent/catalog";
-import { requestHostAccess } from "@/components/setup/host-access";
 import { Outcome, useAction } from "@/components/setup/use-action";
 import { type Settings, saveSettings } from "@/extension/settings";
 import { Card, Section } from "./section";
@@ -14,7 +12,6 @@ const SWITCHES = [
 ] as const;
 
 async function saveSwitch(key: (typeof SWITCHES)[number][0], checked: boolean): Promise<void> {
-  if (key === "docsSearch" && checked) await requestHostAccess([DOCS_URL]);
   await saveSettings({ [key]: checked });
 }
 

@@ -1,7 +1,7 @@
 import { Pencil, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { IconButton } from "@/components/ui/button";
-import { ConfirmDialog } from "./confirm-dialog";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Row } from "./section";
 
 interface EditableRowProps {
@@ -20,9 +20,13 @@ export function EditableRow({ name, detail, consequence, onEdit, onRemove }: Edi
       <IconButton icon={Pencil} label={`Edit ${name}`} disabled={!onEdit} onClick={onEdit} />
       <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
       {isRemoving && (
-        <ConfirmDialog title={`Remove ${name}?`} verb="Remove" onConfirm={onRemove} onClose={() => setRemoving(false)}>
-          {consequence}
-        </ConfirmDialog>
+        <ConfirmDialog
+          title={`Remove ${name}?`}
+          action="Remove"
+          onConfirm={onRemove}
+          onClose={() => setRemoving(false)}
+          text={consequence}
+        />
       )}
     </Row>
   );

@@ -2,9 +2,9 @@ import { type ReactElement, useState } from "react";
 import { browser } from "wxt/browser";
 import { DataUse } from "@/components/setup/data-use";
 import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { backgroundService } from "@/extension/hub/protocol";
 import { type Settings, saveSettings } from "@/extension/settings";
-import { ConfirmDialog } from "./confirm-dialog";
 import { Card, Row, Section } from "./section";
 
 async function deleteAllData(): Promise<void> {
@@ -40,13 +40,11 @@ export function PrivacySection({ settings }: { settings: Settings }): ReactEleme
       {isDeleting && (
         <ConfirmDialog
           title="Delete all of Perch's data?"
-          verb="Delete everything"
+          action="Delete everything"
           onConfirm={deleteAllData}
           onClose={() => setDeleting(false)}
-        >
-          Every chat, file, note, key, skill and setting is deleted from this browser, and Perch gives up its access to
-          every site. Nothing in Phoenix changes. This cannot be undone.
-        </ConfirmDialog>
+          text="Every chat, file, note, key, skill and setting is deleted from this browser, and Perch gives up its access to every site. Nothing in Phoenix changes. This cannot be undone."
+        />
       )}
     </Section>
   );

@@ -1,5 +1,6 @@
 import { kebabCase } from "es-toolkit";
 import type { ReactElement } from "react";
+import { Toast } from "@/components/ui/toast";
 import { useSettings } from "@/components/use-settings";
 import { BackendSection } from "./backend-section";
 import { ChatSection } from "./chat-section";
@@ -32,7 +33,11 @@ export function SettingsPage(): ReactElement | null {
         <h1 className="mb-2 font-semibold text-lg">Perch settings</h1>
         <nav aria-label="Sections" className="-mx-2 flex flex-wrap md:flex-col">
           {SECTIONS.map(([title]) => (
-            <a key={title} href={`#${kebabCase(title)}`} className="rounded px-2 py-1 text-muted hover:bg-hover hover:text-ink">
+            <a
+              key={title}
+              href={`#${kebabCase(title)}`}
+              className="rounded px-2 py-1 text-muted hover:bg-hover hover:text-ink"
+            >
               {title}
             </a>
           ))}
@@ -51,6 +56,7 @@ export function SettingsPage(): ReactElement | null {
         {SECTIONS.map(([title, Content]) => (
           <Content key={title} settings={settings} />
         ))}
+        <Toast />
       </main>
     </div>
   );

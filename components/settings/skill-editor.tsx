@@ -2,6 +2,7 @@ import { type ReactElement, useRef, useState } from "react";
 import { Field, Form } from "@/components/setup/form";
 import { useAction } from "@/components/setup/use-action";
 import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Dialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/input";
 import { updateSettings } from "@/extension/settings";
@@ -10,7 +11,6 @@ import { builtInSkills } from "@/skills/built-in";
 import { formatSkill, parseSkill } from "@/skills/parse-skill";
 import type { Skill } from "@/skills/skill";
 import { readSkillFolder } from "@/skills/skill-folder";
-import { ConfirmDialog } from "./confirm-dialog";
 import { putNamed } from "./named-list";
 import { SkillFiles } from "./skill-files";
 
@@ -49,7 +49,9 @@ export function SkillEditor({ saved, onClose }: { saved?: Skill; onClose(): void
   const action = useAction();
 
   const load = async (picked: File[]): Promise<string | undefined> => {
-    const folder = await readSkillFolder(picked.map((file) => ({ path: file.webkitRelativePath || file.name, content: file })));
+    const folder = await readSkillFolder(
+      picked.map((file) => ({ path: file.webkitRelativePath || file.name, content: file })),
+    );
     setMarkdown(folder.markdown);
     // A SKILL.md alone says nothing of the skill's other files.
     if (picked[0]?.webkitRelativePath) setFiles(folder.files);
@@ -98,12 +100,11 @@ export function SkillEditor({ saved, onClose }: { saved?: Skill; onClose(): void
       {isDiscarding && (
         <ConfirmDialog
           title="Discard your changes?"
-          verb="Discard"
+          action="Discard"
           onConfirm={async () => onClose()}
           onClose={() => setDiscarding(false)}
-        >
-          They have not been saved.
-        </ConfirmDialog>
+          text="They have not been saved."
+        />
       )}
     </Dialog>
   );

@@ -33,7 +33,12 @@ export function ModelGroup({ provider, credentials, inUse, current, onChoose }: 
       {names.map((name) => {
         const isCurrent = current?.provider === provider && current.name === name;
         return (
-          <MenuItem key={name} role="menuitemradio" aria-checked={isCurrent} onSelect={() => onChoose({ provider, name })}>
+          <MenuItem
+            key={name}
+            role="menuitemradio"
+            aria-checked={isCurrent}
+            onSelect={() => onChoose({ provider, name })}
+          >
             <span className="wrap-anywhere flex-1">{name}</span>
             {isCurrent && <Check size={14} aria-hidden className="shrink-0" />}
           </MenuItem>

@@ -2,10 +2,10 @@ import { useLiveQuery } from "dexie-react-hooks";
 import { ChevronDown } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { type ReactElement, useState } from "react";
-import { browser } from "wxt/browser";
-import { type ModelChoice, type ProviderId } from "@/agent/models";
+import type { ModelChoice, ProviderId } from "@/agent/models";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
+import { openSettings } from "@/components/ui/open-settings";
 import { useSettings } from "@/components/use-settings";
 import { readSavedCredentials } from "@/extension/settings";
 import { ModelGroup } from "./model-group";
@@ -66,7 +66,7 @@ export function ModelPicker({ phoenix, value, onChange, temporary }: ModelPicker
         <MenuItem disabled={providers.length === 0} onSelect={() => setDialog("other")}>
           Another model…
         </MenuItem>
-        {phoenix && <MenuItem onSelect={() => browser.runtime.openOptionsPage()}>Providers and keys…</MenuItem>}
+        {phoenix && <MenuItem onSelect={openSettings}>Providers and keys…</MenuItem>}
       </Menu>
       {dialog === "other" && <OtherModelDialog providers={providers} onChoose={choose} onClose={close} />}
       {dialog === "phoenix" && phoenix && <PhoenixModelDialog phoenix={phoenix} onChoose={choose} onClose={close} />}

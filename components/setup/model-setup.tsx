@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from "react";
-import { browser } from "wxt/browser";
 import type { ModelChoice } from "@/agent/models";
+import { openSettings } from "@/components/ui/open-settings";
 import { useSettings } from "@/components/use-settings";
 import { saveSettings } from "@/extension/settings";
 import { PhoenixModelDialog } from "./phoenix-model-dialog";
@@ -19,7 +19,9 @@ export function ModelSetup({ phoenix }: { phoenix: string | undefined }): ReactE
     <SetupStep title="Choose a model">
       <ProviderForm
         settings={settings}
-        initialProvider={settings.model && settings.model.provider !== "phoenix" ? settings.model.provider : "anthropic"}
+        initialProvider={
+          settings.model && settings.model.provider !== "phoenix" ? settings.model.provider : "anthropic"
+        }
         submitLabel="Start"
         onSaved={saveModel}
       />
@@ -30,7 +32,7 @@ export function ModelSetup({ phoenix }: { phoenix: string | undefined }): ReactE
             Use one of this Phoenix's models
           </button>
         )}
-        <button type="button" className={LINK} onClick={() => browser.runtime.openOptionsPage()}>
+        <button type="button" className={LINK} onClick={openSettings}>
           Connect to your team's backend in settings
         </button>
       </div>

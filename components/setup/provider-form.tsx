@@ -1,6 +1,6 @@
 import { useLiveQuery } from "dexie-react-hooks";
 import { type ReactElement, useState } from "react";
-import { DOCS_URL, originsFor, PROVIDERS } from "@/agent/catalog";
+import { originsFor, PROVIDERS } from "@/agent/catalog";
 import { listModels } from "@/agent/list-models";
 import type { Credentials, ModelChoice, ProviderId } from "@/agent/models";
 import { Button } from "@/components/ui/button";
@@ -46,7 +46,7 @@ export function ProviderForm({ settings, initialProvider, submitLabel, onSaved }
   const reachProvider = async (): Promise<Credentials> => {
     if (!settings.consented) throw new PerchError("consent-needed", "Agree under Privacy first, then try again.");
     const credentials = readTypedCredentials(provider, typed, saved);
-    await requestHostAccess([...originsFor(provider, credentials), ...(settings.docsSearch ? [DOCS_URL] : [])]);
+    await requestHostAccess([...originsFor(provider, credentials)]);
     return credentials;
   };
   const list = async (): Promise<void> => {

@@ -35,7 +35,8 @@ export function readTypedCredentials(provider: ProviderId, typed: Credentials, s
   }
   const missing = missingCredentials(provider, credentials);
   if (missing) {
-    const why = !isSameAddress && secrets.some((name) => saved[name]) ? " A saved key is not sent to a new address." : "";
+    const why =
+      !isSameAddress && secrets.some((name) => saved[name]) ? " A saved key is not sent to a new address." : "";
     throw new PerchError("model-setup", `Enter the ${missing} for ${providerLabel}.${why}`);
   }
   // Throws for a mistyped address or region.
