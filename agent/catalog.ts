@@ -1,6 +1,9 @@
 import { baseUrlFor } from "./base-url";
 import type { Credentials, ModelChoice, ProviderId } from "./models";
 
+/** The MCP server of the Phoenix docs. */
+export const DOCS_URL = "https://arizeai-433a7140.mintlify.app/mcp";
+
 export interface CredentialField {
   name: keyof Credentials;
   label: string;

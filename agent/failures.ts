@@ -24,7 +24,7 @@ export interface Failure {
 const QUOTE_LENGTH = 300;
 
 const OVERFLOW = [
-  /prompt is too long|exceed context limit|request_too_large/i, // Anthropic
+  /prompt is too long|exceed context limit|request_too_large|model_context_window_exceeded/i, // Anthropic
   /context_length_exceeded|exceeds the context window|maximum context length/i, // OpenAI, Azure, vLLM, OpenRouter
   /input token count.*exceeds the maximum/i, // Google
   /input is too long|too many input tokens/i, // Bedrock
@@ -41,7 +41,7 @@ const UNKNOWN_MODEL =
 const FILTERED = /content.?filter|content management policy|content_policy/i;
 const OVERLOADED = /overloaded|high demand|serviceUnavailable/i;
 
-export function redact(text: string, { apiKey, secretAccessKey, sessionToken, accessKeyId }: Credentials): string {
+function redact(text: string, { apiKey, secretAccessKey, sessionToken, accessKeyId }: Credentials): string {
   return [apiKey, secretAccessKey, sessionToken, accessKeyId].reduce<string>((safe, typed) => {
     const secret = typed?.trim() ?? "";
     // A stand-in such as "x" is no secret, and replacing it would garble the text.
@@ -54,6 +54,10 @@ export function unreachable({ provider, baseUrl }: Callee): PerchError {
   const step = isLocal ? "Start its server, or correct its address" : "Check your connection and the base URL";
   const where = `${PROVIDERS[provider].label} at ${new URL(baseUrl).origin}`;
   return new PerchError("provider-failed", `Could not reach ${where}. ${step}, then retry.`);
+}
+
+export function streamCut({ model }: Callee): PerchError {
+  return new PerchError("stream-cut", `The connection to ${model} ended before its answer did. Retry to go on.`);
 }
 
 function ollamaOriginHint(): string {
@@ -92,6 +96,12 @@ function diagnose(failure: Failure, { provider, model, baseUrl }: Callee): [Prob
   }
   if (status === 403) {
     return ["model-setup", `${who} denied access. Check the key and that it may use this model, then retry.`];
+  }
+  if (status === 404 && provider === "openai" && !UNKNOWN_MODEL.test(words)) {
+    return [
+      "model-setup",
+      `${baseUrl} has no Responses API. Check the base URL, or use the OpenAI-compatible provider.`,
+    ];
   }
   if (model && (status === 404 || UNKNOWN_MODEL.test(words))) {
     const step = provider === "ollama" ? `Run "ollama pull ${model}"` : "Check its name and the base URL";

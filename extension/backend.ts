@@ -1,6 +1,62 @@
+import { browser } from "wxt/browser";
+import { createBackend } from "@/agent/backend";
+import { refuse } from "@/agent/request";
+import { PerchError } from "@/lib/problem";
 import type { Fetch } from "@/lib/remote-fetch";
+import { PhoenixClient } from "@/phoenix/client";
+import { readCredentials, readSettings, type Settings } from "./settings";
+
+/** The browser stops a service worker after 30 s without an extension call, even one that awaits a response. */
+const KEEP_ALIVE_MS = 20_000;
+
+async function keepingAlive(respond: () => Promise<Response>): Promise<Response> {
+  const timer = setInterval(() => browser.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
+  const release = (): void => clearInterval(timer);
+  const response = await respond().catch(refuse);
+  if (!response.body) {
+    release();
+    return response;
+  }
+  const { readable, writable } = new TransformStream();
+  response.body.pipeTo(writable).then(release, release);
+  return new Response(readable, response);
+}
+
+async function forward(request: Request, { url, token }: NonNullable<Settings["backend"]>): Promise<Response> {
+  const response = await fetch(url, {
+    method: "POST",
+    headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
+    body: await request.text(),
+    signal: request.signal,
+    // The chat goes to the address that the user consented to, and no further.
+    redirect: "error",
+  }).catch(() => {
+    const message = `Could not reach the backend at ${url}. Check that it is running and its URL in settings, then retry.`;
+    throw new PerchError("provider-failed", message);
+  });
+  if (response.status !== 401) return response;
+  throw new PerchError(
+    "model-setup",
+    `The backend at ${url} did not accept the token. Correct it in settings, then retry.`,
+  );
+}
 
 /** In the background worker: checks consent, then calls the embedded backend or the one named in settings. */
-export function createBackendFetch(_phoenixFetch: (baseUrl: string) => Fetch): Fetch {
-  return () => Promise.reject(new Error("No backend yet."));
+export function createBackendFetch(phoenixFetch: (baseUrl: string) => Fetch): Fetch {
+  const respond = async (request: Request): Promise<Response> => {
+    const settings = await readSettings();
+    if (!settings.consented) {
+      throw new PerchError(
+        "consent-needed",
+        "Perch sends nothing to a model until you agree. Open its panel to do so.",
+      );
+    }
+    if (settings.backend) return forward(request, settings.backend);
+    return createBackend({
+      credentials: async (provider) => (await readCredentials())[provider],
+      defaultModel: settings.model,
+      phoenix: (baseUrl) => new PhoenixClient({ baseUrl, fetch: phoenixFetch(baseUrl) }),
+    })(request);
+  };
+  return (input, init) => keepingAlive(() => respond(new Request(input, init)));
 }

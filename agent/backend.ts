@@ -1,0 +1,81 @@
+import { createUIMessageStreamResponse, isTextUIPart, streamText, wrapLanguageModel } from "ai";
+import { partition } from "es-toolkit";
+import { PerchError } from "@/lib/problem";
+import type { PhoenixClient } from "@/phoenix/client";
+import { retrying } from "./call-errors";
+import { DOCS_URL, supportsWebSearch } from "./catalog";
+import { markForCache, toModelMessages } from "./messages";
+import type { Credentials, ModelChoice, ProviderId } from "./models";
+import { CHAT_PROMPT, SUBAGENT_PROMPT } from "./prompt";
+import type { Backend } from "./protocol";
+import { type Connection, connectProvider } from "./providers";
+import { type ParsedRequest, parseRequest, refuse } from "./request";
+import { toChunkStream } from "./stream";
+import { toolsFor } from "./toolset";
+
+export interface BackendOptions {
+  credentials(provider: ProviderId): Credentials | undefined | Promise<Credentials | undefined>;
+  /** For a request that names no model. */
+  defaultModel?: ModelChoice;
+  /** A client that acts as the user, for the models that a Phoenix lends. */
+  phoenix(baseUrl: string): PhoenixClient;
+  /** The MCP server that `search_phoenix` asks. */
+  docsUrl?: string;
+}
+
+const PROMPTS = { chat: CHAT_PROMPT, subagent: SUBAGENT_PROMPT };
+
+/** Long enough for a slow local model to read a long prompt. */
+const MAX_SILENCE_MS = 10 * 60_000;
+
+async function connect(choice: ModelChoice, request: ParsedRequest, options: BackendOptions): Promise<Connection> {
+  const { provider, name } = choice;
+  if (provider === "phoenix") throw new PerchError("model-setup", "Phoenix lends no models here. Pick another model.");
+  const cacheKey = `perch-${request.mode === "plain" ? "plain" : request.id}`;
+  return connectProvider(provider, name.trim(), (await options.credentials(provider)) ?? {}, cacheKey);
+}
+
+async function runStep(request: ParsedRequest, options: BackendOptions, stop: AbortSignal): Promise<Response> {
+  const choice = request.model ?? options.defaultModel;
+  if (!choice) throw new PerchError("model-setup", "No model is set up. Pick a provider and a model, then retry.");
+  const connection = await connect(choice, request, options);
+  const { callee, cacheMark, webSearch } = connection;
+  const ended = new AbortController();
+  const signal = AbortSignal.any([stop, ended.signal]);
+
+  const { mode } = request;
+  const tools = toolsFor(request, options.docsUrl ?? DOCS_URL, signal);
+  if (request.webSearch && mode !== "plain" && webSearch && supportsWebSearch(choice))
+    tools.web_search = webSearch.tool;
+
+  const [system, conversation] = partition(request.messages, ({ role }) => role === "system");
+  const ownPrompt = system.flatMap(({ parts }) => parts.filter(isTextUIPart).map(({ text }) => text));
+  const prompt = mode === "plain" ? ownPrompt.join("\n\n") : PROMPTS[mode];
+  const messages = await toModelMessages(conversation, connection, Object.keys(tools).length > 0);
+  if (messages.length === 0) throw new PerchError("invalid", "The request holds no message to answer.");
+
+  const { stream } = streamText({
+    model: wrapLanguageModel({ model: connection.model, middleware: retrying(callee) }),
+    instructions: prompt ? { role: "system", content: prompt, providerOptions: cacheMark } : undefined,
+    // Nothing follows a plain request, so to cache its messages would only add the price of the write.
+    messages: mode === "plain" ? messages : markForCache(messages, cacheMark),
+    tools,
+    maxOutputTokens: connection.maxOutputTokens,
+    providerOptions: connection.providerOptions,
+    abortSignal: signal,
+    timeout: { firstChunkMs: MAX_SILENCE_MS, chunkMs: MAX_SILENCE_MS },
+    maxRetries: 0,
+    // The SDK would log these with the whole prompt. Errors reach the caller in the stream.
+    onError() {},
+    onWarning() {},
+  });
+  return createUIMessageStreamResponse({ stream: toChunkStream(stream, tools, callee, () => ended.abort()) });
+}
+
+/** Each request runs exactly one model step. The caller keeps the history, runs client tools and loops. */
+export function createBackend(options: BackendOptions): Backend {
+  return (request) =>
+    parseRequest(request)
+      .then((parsed) => runStep(parsed, options, request.signal))
+      .catch(refuse);
+}

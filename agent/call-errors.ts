@@ -1,0 +1,65 @@
+import { APICallError, InvalidResponseDataError } from "@ai-sdk/provider";
+import { type LanguageModelMiddleware, NoOutputGeneratedError, StreamProviderError } from "ai";
+import { delay } from "es-toolkit";
+import { PerchError } from "@/lib/problem";
+import { type Callee, explainFailure, streamCut, unreachable } from "./failures";
+
+const BACKOFF_MS = [500, 2_000];
+
+/** A longer wait is the user's to choose: they are told how long, and can pick another model. */
+const MAX_WAIT_MS = 10_000;
+
+function retryAfterMs({ responseHeaders = {}, responseBody = "" }: APICallError): number | undefined {
+  const header = responseHeaders["retry-after"] ?? "";
+  const googleDelay = /"retryDelay":\s*"([\d.]+)s"/.exec(responseBody)?.[1];
+  const candidates = [
+    Number(responseHeaders["retry-after-ms"]),
+    Number(header || googleDelay) * 1000,
+    Date.parse(header) - Date.now(),
+  ];
+  return candidates.find(Number.isFinite);
+}
+
+/** Whatever a model call threw or streamed as an error, as a cause and a next step. */
+export function explainError(error: unknown, callee: Callee): PerchError {
+  if (error instanceof PerchError) return error;
+  if (APICallError.isInstance(error)) {
+    const { statusCode: status, message, responseBody: body } = error;
+    if (error.cause instanceof PerchError) return error.cause;
+    if (status === undefined) return unreachable(callee);
+    if (status < 400) return streamCut(callee);
+    return explainFailure({ status, message, body, retryAfterMs: retryAfterMs(error) }, callee);
+  }
+  if (StreamProviderError.isInstance(error)) {
+    const { statusCode: status, message, type, code } = error;
+    return explainFailure({ status, message, body: `${type} ${code}` }, callee);
+  }
+  // What `fetch` throws in a browser when there is no connection.
+  if (error instanceof TypeError && /fetch|network/i.test(error.message)) return unreachable(callee);
+  if (NoOutputGeneratedError.isInstance(error) || InvalidResponseDataError.isInstance(error)) return streamCut(callee);
+  return explainFailure({ message: error instanceof Error ? error.message : JSON.stringify(error) }, callee);
+}
+
+/** Tries again, briefly, when a call fails before its first byte for a reason that can pass. */
+export function retrying(callee: Callee): LanguageModelMiddleware {
+  const waitAfter = (error: unknown, backoffMs: number): number => {
+    if (!APICallError.isInstance(error) || error.statusCode === undefined || !error.isRetryable) return Infinity;
+    const { kind } = explainError(error, callee);
+    const canPass = kind === "rate-limited" || kind === "provider-failed";
+    return canPass ? (retryAfterMs(error) ?? backoffMs) : Infinity;
+  };
+  return {
+    async wrapStream({ doStream, params }) {
+      for (const backoffMs of BACKOFF_MS) {
+        try {
+          return await doStream();
+        } catch (error) {
+          const waitMs = waitAfter(error, backoffMs);
+          if (waitMs > MAX_WAIT_MS) throw error;
+          await delay(waitMs, { signal: params.abortSignal });
+        }
+      }
+      return doStream();
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { type ConnectedModel, MAX_OUTPUT_TOKENS, type ModelTarget } from "./provider";
+
+const MAX_SEARCHES_PER_STEP = 5;
+
+export function connectAnthropic({ name, baseUrl, credentials }: ModelTarget): ConnectedModel {
+  const anthropic = createAnthropic({
+    baseURL: baseUrl,
+    apiKey: credentials.apiKey,
+    // Without it the API refuses any request that has an Origin, as an extension's do.
+    headers: { "anthropic-dangerous-direct-browser-access": "true" },
+  });
+  return {
+    model: anthropic(name),
+    maxOutputTokens: MAX_OUTPUT_TOKENS,
+    cacheMark: { anthropic: { cacheControl: { type: "ephemeral" } } },
+    webSearch: {
+      tool: anthropic.tools.webSearch_20250305({ maxUses: MAX_SEARCHES_PER_STEP }),
+      made: (call) => call.toolCallId.startsWith("srvtoolu_"),
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import type { LanguageModelV4, SharedV4ProviderOptions } from "@ai-sdk/provider";
+import type { DynamicToolUIPart, Tool, ToolUIPart } from "ai";
+import type { Credentials } from "@/agent/models";
+
+export type ToolPart = ToolUIPart | DynamicToolUIPart;
+
+/** Thinking counts as output, so this leaves room for it and a long answer, and still ends a model that runs on. */
+export const MAX_OUTPUT_TOKENS = 32_000;
+
+export interface ModelTarget {
+  name: string;
+  baseUrl: string;
+  credentials: Credentials;
+  /** The same for requests that share a prefix. */
+  cacheKey: string;
+}
+
+/** A model, with all that is particular to its provider. */
+export interface ConnectedModel {
+  model: LanguageModelV4;
+  maxOutputTokens?: number;
+  providerOptions?: SharedV4ProviderOptions;
+  /** Put on a message, asks the provider to cache the prompt up to its end. */
+  cacheMark?: SharedV4ProviderOptions;
+  /** The tool call ids that it takes, where those are not the usual ones. */
+  toolCallId?: RegExp;
+  webSearch?: {
+    tool: Tool;
+    /** Whether a search in the history is one of this provider's, which no other can read. */
+    made(call: ToolPart): boolean;
+  };
+}
