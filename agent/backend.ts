@@ -8,7 +8,9 @@ import { markForCache, toModelMessages } from "./messages";
 import type { Credentials, ModelChoice, ProviderId } from "./models";
 import { CHAT_PROMPT, SUBAGENT_PROMPT } from "./prompt";
 import type { Backend } from "./protocol";
-import { type Connection, connectProvider } from "./providers";
+import { connectProvider } from "./providers";
+import { connectPhoenix } from "./providers/phoenix";
+import type { Connection } from "./providers/provider";
 import { type ParsedRequest, parseRequest, refuse } from "./request";
 import { toChunkStream } from "./stream";
 import { toolsFor } from "./toolset";
@@ -19,6 +21,8 @@ export interface BackendOptions {
   defaultModel?: ModelChoice;
   /** A client that acts as the user, for the models that a Phoenix lends. */
   phoenix(baseUrl: string): PhoenixClient;
+  /** Whether the user has accepted that this Phoenix briefly records calls. Left out, choosing its model says so. */
+  mayRecordIn?(baseUrl: string): boolean;
   /** The MCP server that `search_phoenix` asks. */
   docsUrl?: string;
 }
@@ -28,9 +32,32 @@ const PROMPTS = { chat: CHAT_PROMPT, subagent: SUBAGENT_PROMPT };
 /** Long enough for a slow local model to read a long prompt. */
 const MAX_SILENCE_MS = 10 * 60_000;
 
+function borrowModel(
+  name: string,
+  { phoenix: baseUrl, temporary }: ParsedRequest,
+  options: BackendOptions,
+): Connection {
+  if (!baseUrl)
+    throw new PerchError(
+      "model-setup",
+      "This model is lent by a Phoenix, and none is named. Open one, or pick another model.",
+    );
+  return connectPhoenix(options.phoenix(baseUrl), name, () => {
+    const recorded = "Phoenix records this model's calls in its shared playground project until Perch removes them";
+    if (temporary)
+      throw new PerchError("model-setup", `${recorded}, so a temporary chat cannot use it. Pick another model.`);
+    if (options.mayRecordIn?.(baseUrl) === false) {
+      throw new PerchError(
+        "model-setup",
+        `${recorded}. Accept that for ${baseUrl} in settings, or pick another model.`,
+      );
+    }
+  });
+}
+
 async function connect(choice: ModelChoice, request: ParsedRequest, options: BackendOptions): Promise<Connection> {
   const { provider, name } = choice;
-  if (provider === "phoenix") throw new PerchError("model-setup", "Phoenix lends no models here. Pick another model.");
+  if (provider === "phoenix") return borrowModel(name.trim(), request, options);
   const cacheKey = `perch-${request.mode === "plain" ? "plain" : request.id}`;
   return connectProvider(provider, name.trim(), (await options.credentials(provider)) ?? {}, cacheKey);
 }

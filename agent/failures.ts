@@ -68,17 +68,22 @@ function ollamaOriginHint(): string {
   );
 }
 
+function nameOf(provider: ProviderId, baseUrl: string): string {
+  if (provider === "phoenix") return "Phoenix's model provider";
+  return provider === "openai-compatible" ? new URL(baseUrl).host : PROVIDERS[provider].label;
+}
+
 function diagnose(failure: Failure, { provider, model, baseUrl }: Callee): [ProblemKind, string] {
   const { status = 0, retryAfterMs } = failure;
   const words = `${failure.message} ${failure.body ?? ""}`;
-  const who = provider === "openai-compatible" ? new URL(baseUrl).host : PROVIDERS[provider].label;
+  const who = nameOf(provider, baseUrl);
   const isOllama = provider === "ollama" || new URL(baseUrl).port === "11434";
 
   if (status === 403 && isOllama && !failure.body?.trim()) return ["model-setup", ollamaOriginHint()];
   if (status === 402 || NO_QUOTA.test(words)) {
     return [
       "model-setup",
-      `Your ${who} account has no quota left. Check its billing and limits, or pick another model.`,
+      `The account at ${who} has no quota left. Check its billing and limits, or pick another model.`,
     ];
   }
   if (status === 429 || RATE_LIMIT.test(words)) {
@@ -92,7 +97,8 @@ function diagnose(failure: Failure, { provider, model, baseUrl }: Callee): [Prob
     ];
   }
   if (status === 401 || WRONG_KEY.test(words)) {
-    return ["model-setup", `${who} did not accept the API key. Correct the key, then retry.`];
+    const where = provider === "phoenix" ? " in Phoenix's AI provider settings" : "";
+    return ["model-setup", `${who} did not accept the API key. Correct the key${where}, then retry.`];
   }
   if (status === 403) {
     return ["model-setup", `${who} denied access. Check the key and that it may use this model, then retry.`];

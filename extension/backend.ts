@@ -56,6 +56,7 @@ export function createBackendFetch(phoenixFetch: (baseUrl: string) => Fetch): Fe
       credentials: async (provider) => (await readCredentials())[provider],
       defaultModel: settings.model,
       phoenix: (baseUrl) => new PhoenixClient({ baseUrl, fetch: phoenixFetch(baseUrl) }),
+      mayRecordIn: (baseUrl) => settings.phoenixModelsAccepted.includes(baseUrl),
     })(request);
   };
   return (input, init) => keepingAlive(() => respond(new Request(input, init)));

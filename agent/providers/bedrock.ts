@@ -1,9 +1,6 @@
 import { createAmazonBedrock } from "@ai-sdk/amazon-bedrock";
 import { regionOf } from "@/agent/base-url";
-import { type ConnectedModel, MAX_OUTPUT_TOKENS, type ModelTarget } from "./provider";
-
-/** Claude 4 and later. Bedrock refuses a cache point or an output limit that a model does not support. */
-const RECENT_CLAUDE = /claude-[a-z]+-[4-9]/;
+import { type ConnectedModel, MAX_OUTPUT_TOKENS, type ModelTarget, RECENT_CLAUDE } from "./provider";
 
 export function connectBedrock({ name, baseUrl, credentials }: ModelTarget): ConnectedModel {
   // An empty key, unlike none, keeps the SDK from taking one from the environment.
@@ -12,6 +9,7 @@ export function connectBedrock({ name, baseUrl, credentials }: ModelTarget): Con
   const model = createAmazonBedrock({ baseURL: baseUrl, region, apiKey, accessKeyId, secretAccessKey, sessionToken })(
     name,
   );
+  // Bedrock refuses a cache point or an output limit that a model does not support.
   if (!RECENT_CLAUDE.test(name)) return { model };
   return { model, maxOutputTokens: MAX_OUTPUT_TOKENS, cacheMark: { bedrock: { cachePoint: { type: "default" } } } };
 }

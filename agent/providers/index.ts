@@ -1,7 +1,6 @@
 import { mapValues } from "es-toolkit";
 import { baseUrlFor, type DirectProviderId } from "@/agent/base-url";
 import { missingCredentials, PROVIDERS } from "@/agent/catalog";
-import type { Callee } from "@/agent/failures";
 import type { Credentials } from "@/agent/models";
 import { PerchError } from "@/lib/problem";
 import { connectAnthropic } from "./anthropic";
@@ -10,7 +9,7 @@ import { connectBedrock } from "./bedrock";
 import { connectGoogle } from "./google";
 import { connectOpenAI } from "./openai";
 import { connectOpenAICompatible } from "./openai-compatible";
-import type { ConnectedModel, ModelTarget } from "./provider";
+import type { ConnectedModel, Connection, ModelTarget } from "./provider";
 
 const CONNECTORS: Record<DirectProviderId, (target: ModelTarget) => ConnectedModel> = {
   anthropic: connectAnthropic,
@@ -22,10 +21,6 @@ const CONNECTORS: Record<DirectProviderId, (target: ModelTarget) => ConnectedMod
   ollama: connectOpenAICompatible,
   lmstudio: connectOpenAICompatible,
 };
-
-export interface Connection extends ConnectedModel {
-  callee: Callee;
-}
 
 export function connectProvider(
   provider: DirectProviderId,

@@ -1,11 +1,15 @@
 import type { LanguageModelV4, SharedV4ProviderOptions } from "@ai-sdk/provider";
 import type { DynamicToolUIPart, Tool, ToolUIPart } from "ai";
+import type { Callee } from "@/agent/failures";
 import type { Credentials } from "@/agent/models";
 
 export type ToolPart = ToolUIPart | DynamicToolUIPart;
 
 /** Thinking counts as output, so this leaves room for it and a long answer, and still ends a model that runs on. */
 export const MAX_OUTPUT_TOKENS = 32_000;
+
+/** Claude 4 and later, in any provider's spelling. */
+export const RECENT_CLAUDE = /claude-[a-z]+-[4-9]/;
 
 export interface ModelTarget {
   name: string;
@@ -24,9 +28,15 @@ export interface ConnectedModel {
   cacheMark?: SharedV4ProviderOptions;
   /** The tool call ids that it takes, where those are not the usual ones. */
   toolCallId?: RegExp;
+  /** It takes no images or other files. */
+  textOnly?: boolean;
   webSearch?: {
     tool: Tool;
     /** Whether a search in the history is one of this provider's, which no other can read. */
     made(call: ToolPart): boolean;
   };
+}
+
+export interface Connection extends ConnectedModel {
+  callee: Callee;
 }
