@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DOCS_URL } from "@/agent/catalog";
 import { type Credentials, credentialsSchema, modelChoiceSchema, type ProviderId } from "@/agent/models";
 import { skillSchema } from "@/skills/skill";
 import { database } from "./database";
@@ -26,6 +27,8 @@ export const settingsSchema = z.object({
   maxTurnTokens: z.number().int().positive().default(1_000_000),
   subagents: z.boolean().default(true),
   docsSearch: z.boolean().default(true),
+  /** The MCP server of the Phoenix docs. */
+  docsUrl: z.string().default(DOCS_URL),
   launcher: z.enum(["top-bar", "floating", "hidden"]).default("top-bar"),
   /** Opens the overlay. `Mod` is ⌘ on a Mac and Ctrl elsewhere. */
   shortcut: z.string().default("Mod+I"),

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { requestHostAccess } from "@/components/setup/host-access";
 import { Outcome, useAction } from "@/components/setup/use-action";
 import { type Settings, saveSettings } from "@/extension/settings";
 import { Card, Section } from "./section";
@@ -11,12 +12,12 @@ const SWITCHES = [
   ["docsSearch", "Search the Phoenix docs", "Sends the model's search terms to the docs' host, Mintlify."],
 ] as const;
 
-async function saveSwitch(key: (typeof SWITCHES)[number][0], checked: boolean): Promise<void> {
-  await saveSettings({ [key]: checked });
-}
-
 export function ChatSection({ settings }: { settings: Settings }): ReactElement {
   const action = useAction();
+  const saveSwitch = async (key: (typeof SWITCHES)[number][0], checked: boolean): Promise<void> => {
+    if (key === "docsSearch" && checked) await requestHostAccess([settings.docsUrl]);
+    await saveSettings({ [key]: checked });
+  };
   return (
     <Section title="Chat">
       <Card>

@@ -7,7 +7,6 @@ import { Dialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/input";
 import { updateSettings } from "@/extension/settings";
 import { PerchError } from "@/lib/problem";
-import { builtInSkills } from "@/skills/built-in";
 import { formatSkill, parseSkill } from "@/skills/parse-skill";
 import type { Skill } from "@/skills/skill";
 import { readSkillFolder } from "@/skills/skill-folder";
@@ -59,8 +58,8 @@ export function SkillEditor({ saved, onClose }: { saved?: Skill; onClose(): void
   };
   const save = async (): Promise<void> => {
     const skill = parseSkill(markdown, files);
-    if (["compact", ...builtInSkills.map(({ name }) => name)].includes(skill.name)) {
-      throw new PerchError("invalid", `/${skill.name} is built in. Give yours another name.`);
+    if (skill.name === "compact") {
+      throw new PerchError("invalid", "/compact is a command. Give the skill another name.");
     }
     await updateSettings(({ skills }) => ({ skills: putNamed(skills, skill, saved?.name) }));
     onClose();

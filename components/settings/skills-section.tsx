@@ -19,7 +19,15 @@ export function SkillsSection({ settings }: { settings: Settings }): ReactElemen
     <Section title="Skills" summary="Instructions that Perch loads when a task calls for them, or when you type /name.">
       <Card>
         {builtInSkills.map((skill) => (
-          <Row key={skill.name} title={`/${skill.name}`} detail={skill.description}>
+          <Row
+            key={skill.name}
+            title={`/${skill.name}`}
+            detail={
+              settings.skills.some(({ name }) => name === skill.name)
+                ? "Replaced by your skill of this name."
+                : skill.description
+            }
+          >
             <span className="text-muted text-xs max-sm:hidden">Built in</span>
             <IconButton icon={BookOpen} label={`Read /${skill.name}`} onClick={() => setReading(skill)} />
           </Row>

@@ -3,13 +3,16 @@ import type { Settings } from "@/extension/settings";
 
 type Rows = readonly (readonly [term: string, detail: string])[];
 
-function recipients({ backend }: Settings): Rows {
+function recipients({ backend, docsUrl }: Settings): Rows {
   return [
     [
       backend ? `Your backend, ${backend.url}` : "The model provider or backend you choose",
       "Your messages, attachments and project notes, the Phoenix page you are on, and the traces and other data that Perch reads to answer.",
     ],
-    ["The Phoenix docs, hosted by Mintlify", "Search terms that the model writes. You can turn this off in settings."],
+    [
+      "The Phoenix docs",
+      `Search terms that the model writes, to ${new URL(docsUrl).host}. You can turn this off in settings.`,
+    ],
     ["Your provider's web search", "Search terms, only in chats where you turn it on."],
     ["MCP servers that you add", "The input of each tool call that you allow."],
   ];

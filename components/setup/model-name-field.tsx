@@ -6,12 +6,13 @@ const OTHER = "";
 
 interface ModelNameFieldProps {
   names: readonly string[];
+  labelOf?(name: string): string | undefined;
   value: string;
   onChange(name: string): void;
 }
 
 /** One of `names`, or any other that the user types. */
-export function ModelNameField({ names, value, onChange }: ModelNameFieldProps): ReactElement {
+export function ModelNameField({ names, labelOf, value, onChange }: ModelNameFieldProps): ReactElement {
   const [isTyping, setTyping] = useState(false);
   const isListed = !isTyping && names.includes(value);
   return (
@@ -26,7 +27,9 @@ export function ModelNameField({ names, value, onChange }: ModelNameFieldProps):
             }}
           >
             {names.map((name) => (
-              <option key={name}>{name}</option>
+              <option key={name} value={name}>
+                {labelOf?.(name) ?? name}
+              </option>
             ))}
             <option value={OTHER}>Another model…</option>
           </Select>

@@ -21,6 +21,11 @@ interface ModelPickerProps {
   temporary?: boolean;
 }
 
+/** The name of one of Phoenix's models starts with its provider there, which can be a long id. */
+function labelOf(model: ModelChoice | undefined): string | undefined {
+  return model?.provider === "phoenix" ? `${model.name.replace(/^(custom:)?[^:]*:/, "")} (Phoenix)` : model?.name;
+}
+
 export function ModelPicker({ phoenix, value, onChange, temporary }: ModelPickerProps): ReactElement | null {
   const settings = useSettings();
   const credentials = useLiveQuery(readSavedCredentials);
@@ -28,7 +33,7 @@ export function ModelPicker({ phoenix, value, onChange, temporary }: ModelPicker
   if (!settings || !credentials) return null;
 
   const current = value ?? settings.model;
-  const label = current?.name ?? (settings.backend ? "Backend's choice" : "None");
+  const label = labelOf(current) ?? (settings.backend ? "Backend's choice" : "None");
   // A backend has keys of its own, which this browser knows nothing of.
   const providers: ProviderId[] = DIRECT_PROVIDERS.filter((provider) => settings.backend || credentials[provider]);
   const inUse = [current, settings.model].filter((model) => model !== undefined);

@@ -46,7 +46,7 @@ export function ProviderForm({ settings, initialProvider, submitLabel, onSaved }
   const reachProvider = async (): Promise<Credentials> => {
     if (!settings.consented) throw new PerchError("consent-needed", "Agree under Privacy first, then try again.");
     const credentials = readTypedCredentials(provider, typed, saved);
-    await requestHostAccess([...originsFor(provider, credentials)]);
+    await requestHostAccess([...originsFor(provider, credentials), ...(settings.docsSearch ? [settings.docsUrl] : [])]);
     return credentials;
   };
   const list = async (): Promise<void> => {
