@@ -18,6 +18,11 @@ import { focusInput, showTab, type Tab, useView } from "./view-state";
 const History = lazy(async () => ({ default: (await import("@/components/history/history")).History }));
 const Terminal = lazy(async () => ({ default: (await import("@/components/terminal/terminal")).Terminal }));
 
+const FirstRun = lazy(async () => ({ default: (await import("./first-run")).FirstRun }));
+const ProjectNotesButton = lazy(async () => ({
+  default: (await import("@/components/notes/project-notes-button")).ProjectNotesButton,
+}));
+
 const TAB =
   "-mb-px h-8 cursor-pointer border-transparent border-b-2 text-muted -outline-offset-2 hover:text-ink aria-selected:border-ink aria-selected:text-ink";
 const LAYER = "absolute inset-0 flex flex-col";
@@ -30,6 +35,8 @@ export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () 
   const settings = useSettings();
   if (!record || !settings) return <Header onClose={onClose} />;
 
+  const project = page?.objects.find(({ type }) => type === "project");
+  const isSetUp = settings.consented && (settings.model || settings.backend);
   return (
     <>
       <Header title={record.title || "New chat"} onClose={onClose}>
@@ -52,6 +59,15 @@ export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () 
                 Terminal
               </Tabs.Trigger>
             </Tabs.List>
+            <Suspense>
+              {project && (
+                <ProjectNotesButton
+                  phoenix={record.phoenix}
+                  projectId={project.id}
+                  projectName={project.name ?? "this project"}
+                />
+              )}
+            </Suspense>
             <FilesButton chatId={record.id} files={files} />
           </div>
           <PageBanner phoenix={record.phoenix} />
@@ -66,7 +82,13 @@ export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () 
               tabIndex={-1}
               className={clsx(LAYER, "outline-none", tab !== "chat" && "invisible")}
             >
-              <ChatTab key={record.id} record={record} messages={messages} page={page} settings={settings} />
+              {isSetUp ? (
+                <ChatTab key={record.id} record={record} messages={messages} page={page} settings={settings} />
+              ) : (
+                <Suspense>
+                  <FirstRun phoenix={record.phoenix} consented={settings.consented} />
+                </Suspense>
+              )}
             </Tabs.Content>
             <Tabs.Content value="terminal" tabIndex={-1} className={clsx(LAYER, "outline-none")}>
               <Suspense>

@@ -2,7 +2,7 @@ import "@/components/theme.css";
 import { createRoot } from "react-dom/client";
 import { watchActivePage } from "@/extension/sites/active-page";
 import { App } from "./app";
-import { showPage } from "./view-state";
+import { followWhileInSight, showPage } from "./view-state";
 
 /** Fills the document with Perch. The overlay passes `onClose`; the browser closes the side panel. */
 export function startApp(onClose?: () => void): void {
@@ -10,5 +10,6 @@ export function startApp(onClose?: () => void): void {
     if (page.state === "phoenix") document.documentElement.style.colorScheme = page.theme;
     showPage(page);
   });
+  document.addEventListener("visibilitychange", followWhileInSight);
   createRoot(document.body.appendChild(document.createElement("div"))).render(<App onClose={onClose} />);
 }

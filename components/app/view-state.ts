@@ -22,12 +22,24 @@ export const useView = create<ViewState>(() => ({ tab: "chat", focusRequests: 0 
 
 /** Only the latest request for a chat is shown, however their answers are ordered. */
 let latestRequest = 0;
+let inSight = true;
+let stopFollowing: (() => void) | undefined;
 
-function mirror(chatId: string | undefined): void {
-  const previous = useView.getState().chat;
-  if (previous?.id === chatId) return;
-  previous?.close();
-  useView.setState({ chat: chatId ? new MirroredChat(chatId, showCurrentChat) : undefined, problem: undefined });
+/** The engine takes a chat that is followed as seen, so a hidden view follows none. */
+export function followWhileInSight(): void {
+  stopFollowing?.();
+  stopFollowing = inSight && !document.hidden ? useView.getState().chat?.follow(showCurrentChat) : undefined;
+}
+
+export function setInSight(value: boolean): void {
+  inSight = value;
+  followWhileInSight();
+}
+
+function mirror(id: string | undefined): void {
+  if (useView.getState().chat?.id === id) return;
+  useView.setState({ chat: id ? new MirroredChat({ id }) : undefined, problem: undefined });
+  followWhileInSight();
 }
 
 export function showPage(page: ActivePage): void {

@@ -1,10 +1,10 @@
 import { isToolUIPart } from "ai";
 import type { ReactElement } from "react";
+import { textOf } from "@/chat/messages";
 import type { ChatMessage, ChatRecord } from "@/chat/types";
 import { Spinner } from "@/components/ui/spinner";
 import { AnswerStep } from "./answer-step";
 import { MessageActions } from "./message-actions";
-import { stepsOfAnswer, textOf } from "./message-text";
 import { Summary } from "./summary";
 import { UserMessage } from "./user-message";
 
@@ -15,6 +15,13 @@ function showsProgress({ parts }: ChatMessage): boolean {
       ? part.state.startsWith("input-")
       : (part.type === "text" || part.type === "reasoning") && part.state === "streaming" && part.text.trim() !== "",
   );
+}
+
+/** The text of the answer that ends with `lastStep`: all that the assistant wrote since the user did. */
+function answerText(messages: ChatMessage[], lastStep: number): string {
+  const earlier = messages.slice(0, lastStep + 1);
+  const steps = earlier.slice(earlier.findLastIndex(({ role }) => role !== "assistant") + 1);
+  return steps.map(textOf).filter(Boolean).join("\n\n");
 }
 
 interface MessageRowProps {
@@ -30,7 +37,6 @@ export function MessageRow({ record, messages, message, index }: MessageRowProps
   const busy = activity !== "idle";
   const last = index === messages.length - 1;
   const endsAnswer = last ? !busy : messages[index + 1]?.role !== "assistant";
-  const answerText = (): string => stepsOfAnswer(messages, index).map(textOf).filter(Boolean).join("\n\n");
   const progress =
     activity === "compacting" ? "Summarising the chat" : activity === "working" && !showsProgress(message) && "Working";
 
@@ -44,7 +50,13 @@ export function MessageRow({ record, messages, message, index }: MessageRowProps
         <article aria-label="Answer" className="group/message">
           <AnswerStep message={message} activity={last ? activity : "idle"} />
           {endsAnswer && (
-            <MessageActions message={message} text={answerText} latest={last} canRetry={last && !problem} busy={busy} />
+            <MessageActions
+              message={message}
+              text={() => answerText(messages, index)}
+              latest={last}
+              canRetry={last && !problem}
+              busy={busy}
+            />
           )}
         </article>
       )}

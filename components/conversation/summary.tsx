@@ -1,9 +1,9 @@
 import { FoldVertical } from "lucide-react";
 import type { ReactElement } from "react";
+import { textOf } from "@/chat/messages";
 import type { ChatMessage } from "@/chat/types";
 import { Fold } from "./fold";
 import { Markdown } from "./markdown";
-import { textOf } from "./message-text";
 
 /** What the model knows of everything above it. */
 export function Summary({ message }: { message: ChatMessage }): ReactElement {

@@ -1,5 +1,6 @@
-import { type DynamicToolUIPart, getToolName, type ToolUIPart } from "ai";
+import { getToolName } from "ai";
 import type { ReactElement } from "react";
+import { INTERRUPTED, type ToolCall } from "@/chat/messages";
 import type { ChatRecord } from "@/chat/types";
 import { Boundary } from "@/components/ui/boundary";
 import { Fold } from "./fold";
@@ -10,14 +11,14 @@ import { Value } from "./steps/value";
 
 interface ToolStepProps {
   id: string;
-  part: ToolUIPart | DynamicToolUIPart;
+  part: ToolCall;
   details: unknown;
   activity: ChatRecord["activity"];
 }
 
 function stateOf({ part, details, activity }: ToolStepProps, view: StepView): StepState {
   if (part.state === "output-available") return details && view.failed?.(details) ? "failed" : "done";
-  if (part.state === "output-error") return /^interrupted/i.test(part.errorText) ? "interrupted" : "failed";
+  if (part.state === "output-error") return part.errorText === INTERRUPTED ? "interrupted" : "failed";
   if (activity === "idle") return "interrupted";
   return activity === "waiting" ? "waiting" : "running";
 }

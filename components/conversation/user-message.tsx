@@ -1,8 +1,8 @@
 import { Paperclip } from "lucide-react";
 import { memo, type ReactElement } from "react";
+import { textOf } from "@/chat/messages";
 import type { ChatMessage } from "@/chat/types";
 import { MessageActions } from "./message-actions";
-import { textOf } from "./message-text";
 
 const TAG = "flex h-5 min-w-0 max-w-56 items-center gap-1 rounded border border-line px-1.5 text-muted text-xs";
 

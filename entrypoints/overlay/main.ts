@@ -1,5 +1,5 @@
 import { startApp } from "@/components/app/start";
-import { focusInput, showCurrentChat } from "@/components/app/view-state";
+import { focusInput, setInSight, showCurrentChat } from "@/components/app/view-state";
 import { connectFrame } from "@/extension/overlay/frame-link";
 import { matchesShortcut } from "@/extension/overlay/shortcut";
 import { readSettings } from "@/extension/settings";
@@ -8,11 +8,17 @@ let shortcut = "";
 
 async function onOpen(): Promise<void> {
   focusInput();
-  void showCurrentChat();
   ({ shortcut } = await readSettings());
+  // Following the chat that it showed last would make that the current one again.
+  await showCurrentChat();
+  setInSight(true);
 }
 
-connectFrame({ onOpen }).then(({ close }) => {
+connectFrame({ onOpen }).then((frame) => {
+  const close = (): void => {
+    setInSight(false);
+    frame.close();
+  };
   startApp(close);
   addEventListener("keydown", (event) => {
     // An open menu or dialog takes Esc for itself, and so does an input method.
