@@ -7,10 +7,14 @@ export default defineConfig({
   vite: () => ({ plugins: [tailwindcss()] }),
   manifest: {
     name: "Perch",
-    minimum_chrome_version: "123",
+    minimum_chrome_version: "130",
     permissions: ["activeTab", "offscreen", "scripting", "sidePanel", "storage", "unlimitedStorage"],
     optional_host_permissions: ["http://*/*", "https://*/*"],
     action: { default_title: "Open Perch" },
+    // The address changes with each browser session, so no site can probe for the extension.
+    web_accessible_resources: [
+      { resources: ["overlay.html"], matches: ["http://*/*", "https://*/*"], use_dynamic_url: true },
+    ],
     content_security_policy: {
       // No remote images or frames: a URL that a model was tricked into writing must not be fetched.
       extension_pages:

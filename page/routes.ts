@@ -80,6 +80,10 @@ export function pathInPhoenix(baseUrl: string, url: string): string | undefined 
   return (address.slice(baseUrl.length) || "/") + search + hash;
 }
 
+function notInPhoenix(baseUrl: string, url: string): PerchError {
+  return new PerchError("invalid", `${url} is not a page of the Phoenix at ${baseUrl}. Give an address under it.`);
+}
+
 function decodeSegment(segment: string): string {
   try {
     return decodeURIComponent(segment);
@@ -91,9 +95,7 @@ function decodeSegment(segment: string): string {
 
 function segmentsOf(baseUrl: string, url: string): string[] {
   const path = pathInPhoenix(baseUrl, url);
-  if (path === undefined) {
-    throw new PerchError("invalid", `${url} is not a page of the Phoenix at ${baseUrl}. Give an address under it.`);
-  }
+  if (path === undefined) throw notInPhoenix(baseUrl, url);
   const [pathname = ""] = path.split(/[?#]/);
   return pathname.split("/").filter(Boolean).map(decodeSegment);
 }
@@ -109,7 +111,7 @@ function matchRoute(segments: string[]): Pick<PageContext, "view" | "objects"> {
     });
     return { view, objects };
   }
-  return { view: segments[0] === "settings" ? "settings" : "other", objects: [] };
+  return { view: ["settings", "profile"].includes(segments[0] ?? "") ? "settings" : "other", objects: [] };
 }
 
 /** The project table that the page shows, be it behind an open trace or session. */
@@ -139,4 +141,14 @@ export function contextFromUrl(baseUrl: string, url: string, now = new Date()): 
 /** Phoenix keeps a time range on every page, but only these heed it. */
 export function hasTimeRange({ view, objects }: Pick<PageContext, "view" | "objects">): boolean {
   return view === "projects" || (objects[0]?.type === "project" && view !== "project-config");
+}
+
+/** The path under the root of a link: a whole URL, or a path with or without the root path. */
+export function pathOfLink(baseUrl: string, link: string): string {
+  const isPath = /^\/(?![/\\])/.test(link);
+  const candidates = isPath ? [new URL(baseUrl).origin + link, baseUrl + link] : [link];
+  const path = candidates.map((url) => pathInPhoenix(baseUrl, url)).find(Boolean);
+  if (!path) throw notInPhoenix(baseUrl, link);
+  // A router would read `//host` as another site.
+  return path.replace(/^\/+/, "/");
 }

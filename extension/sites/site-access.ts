@@ -2,6 +2,7 @@ import { browser } from "wxt/browser";
 import { database } from "@/extension/database";
 import { readSettings, saveSettings } from "@/extension/settings";
 import { PerchError } from "@/lib/problem";
+import { sitesService } from "./protocol";
 
 /** A pattern without a port would match every port, and another port of a host is another site. */
 export function patternOf(origin: string): string {
@@ -9,10 +10,15 @@ export function patternOf(origin: string): string {
   return `${protocol}//${hostname}:${port || (protocol === "https:" ? 443 : 80)}/*`;
 }
 
-export function changeSites(change: (sites: string[]) => string[]): Promise<void> {
-  return database.transaction("rw", database.settings, async () => {
+async function changeSites(change: (sites: string[]) => string[]): Promise<void> {
+  await database.transaction("rw", database.settings, async () => {
     await saveSettings({ sites: change((await readSettings()).sites) });
   });
+  // In the background worker itself nobody answers, and nobody has to be woken.
+  await sitesService
+    .client()
+    .syncSites()
+    .catch(() => {});
 }
 
 /** Call it straight from a click: the browser asks for the permission only under a user's gesture. */

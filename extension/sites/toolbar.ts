@@ -1,0 +1,29 @@
+import type { Browser, browser as Chrome } from "wxt/browser";
+import { detectPhoenix } from "@/page/detect";
+import { viewService } from "./protocol";
+import { originOf } from "./scripts";
+import { turnSiteOn } from "./site-access";
+
+/** The click's gesture lives on in a callback of the browser's own API, but not past an `await`. */
+declare const chrome: typeof Chrome;
+
+/** Opens the side panel and, only if the tab shows a Phoenix, asks for its site. */
+export function onToolbarClick(tab: Browser.tabs.Tab): void {
+  void chrome.sidePanel.open({ windowId: tab.windowId });
+  const origin = originOf(tab);
+  if (tab.id === undefined || !origin) return;
+
+  chrome.scripting.executeScript({ target: { tabId: tab.id }, func: detectPhoenix }, async (frames) => {
+    const isPhoenix = !chrome.runtime.lastError && frames[0]?.result;
+    // If the user declines, the panel shows that the site is off and offers to ask again.
+    if (isPhoenix) await turnSiteOn(origin).catch(() => {});
+    await tellViews();
+  });
+}
+
+export function tellViews(): Promise<void> {
+  return viewService
+    .client()
+    .accessChanged()
+    .catch(() => {});
+}
