@@ -14,11 +14,7 @@ async function onOpen(): Promise<void> {
   setInSight(true);
 }
 
-connectFrame({ onOpen }).then((frame) => {
-  const close = (): void => {
-    setInSight(false);
-    frame.close();
-  };
+connectFrame({ onOpen, onHide: () => setInSight(false) }).then(({ close }) => {
   startApp(close);
   addEventListener("keydown", (event) => {
     // An open menu or dialog takes Esc for itself, and so does an input method.
