@@ -42,6 +42,7 @@ export async function startPhoenix({ folder, preferredPort, env }: PhoenixOption
       PHOENIX_GRPC_PORT: String(await freePort()),
       PHOENIX_WORKING_DIR: folder,
       PHOENIX_TELEMETRY_ENABLED: "false",
+      PHOENIX_ALLOW_EXTERNAL_RESOURCES: "false",
       PHOENIX_AGENTS_DISABLE_GITHUB: "true",
       ...env,
     },

@@ -29,6 +29,9 @@ const NO_BACKGROUND_NETWORKING = [
   "--disable-sync",
 ];
 
+/** Playwright's defaults suit tests. A person keeps their colour scheme and the sandbox, which root cannot have. */
+const FOR_A_PERSON = { colorScheme: null, chromiumSandbox: process.getuid?.() !== 0, handleSIGINT: false };
+
 export function requireBrowser(): string {
   const chosen = process.env.PERCH_BROWSER;
   const found = chosen ? findProgram(chosen) : findProgram(...BROWSERS, chromium.executablePath());
@@ -61,7 +64,7 @@ async function launch({ profile, headless, args = [] }: BrowserOptions): Promise
     executablePath: requireBrowser(),
     headless,
     viewport: null,
-    ...(!headless && { colorScheme: null, handleSIGINT: false, chromiumSandbox: process.getuid?.() !== 0 }),
+    ...(!headless && FOR_A_PERSON),
     ignoreDefaultArgs: ["--disable-extensions"],
     args: [
       ...NO_BACKGROUND_NETWORKING,
@@ -96,6 +99,13 @@ export class PerchBrowser {
     return Object.assign(this, await launch(this.options));
   }
 
+  /** A profile keeps running the background worker of an earlier build until this is done. */
+  async reloadExtension(): Promise<void> {
+    await this.extensionPage.goto("about:blank");
+    await this.devtools.send("Extensions.loadUnpacked", { path: EXTENSION_FOLDER });
+    await this.extensionPage.goto(this.extensionUrl("manifest.json"));
+  }
+
   extensionUrl(file: string): string {
     return `chrome-extension://${this.extensionId}/${file}`;
   }
@@ -107,6 +117,24 @@ export class PerchBrowser {
     const reply = await waitFor("the background worker to answer", send);
     if (reply.problem) throw new Error(reply.problem.message);
     return reply.result;
+  }
+
+  /** A setting as it is stored, or nothing if it has never been set. */
+  async readSetting<Key extends keyof Settings>(key: Key): Promise<Settings[Key] | undefined> {
+    // The background worker creates the database.
+    await this.saveSettings({});
+    return this.extensionPage.evaluate(
+      (name) =>
+        new Promise<Settings[Key] | undefined>((resolve) => {
+          const opening = indexedDB.open("perch");
+          opening.addEventListener("success", () => {
+            const row = opening.result.transaction("settings").objectStore("settings").get(name);
+            row.addEventListener("success", () => resolve(row.result?.value));
+            opening.result.close();
+          });
+        }),
+      key,
+    );
   }
 
   async saveSettings(change: Partial<Settings>): Promise<void> {
@@ -142,8 +170,8 @@ export class PerchBrowser {
         (await chrome.scripting.getRegisteredContentScripts()).flatMap(({ matches }) => matches ?? []),
       );
     await this.grant(...urls);
-    const before = (await registered()).map((pattern) => pattern.replace(/\*$/, ""));
-    await this.saveSettings({ sites: [...new Set([...before, ...urls].map((url) => new URL(url).origin))] });
+    const sites = (await this.readSetting("sites")) ?? [];
+    await this.saveSettings({ sites: [...new Set([...sites, ...urls.map((url) => new URL(url).origin)])] });
     await waitFor("the content scripts to be registered", async () => {
       const patterns = await registered();
       return urls.every((url) => patterns.includes(patternOf(url)));

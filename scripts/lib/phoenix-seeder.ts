@@ -35,6 +35,12 @@ export interface Project {
 const SPANS_PER_REQUEST = 500;
 const STORE_TIMEOUT_MS = 240_000;
 
+const projectSchema = z.object({
+  id: z.string(),
+  spanCount: z.number(),
+  traceCount: z.number(),
+  endTime: z.string().nullable(),
+});
 const created = z.object({ data: z.object({ id: z.string() }) });
 
 export function clientFor(baseUrl: string, apiKey?: string): PhoenixClient {
@@ -56,11 +62,10 @@ export class PhoenixSeeder {
     this.client = clientFor(url, apiKey);
   }
 
-  async findProject(name: string): Promise<(Project & { spanCount: number; traceCount: number }) | undefined> {
-    const project = z.object({ id: z.string(), spanCount: z.number(), traceCount: z.number() });
+  async findProject(name: string): Promise<(Project & z.infer<typeof projectSchema>) | undefined> {
     const { found } = await this.client.graphql(
-      z.object({ found: project.nullable() }),
-      "query ($name: String!) { found: getProjectByName(name: $name) { id spanCount: recordCount traceCount } }",
+      z.object({ found: projectSchema.nullable() }),
+      "query ($name: String!) { found: getProjectByName(name: $name) { id spanCount: recordCount traceCount endTime } }",
       { name },
     );
     return found ? { ...found, name, path: `/projects/${found.id}` } : undefined;

@@ -19,8 +19,32 @@ export function findProgram(...candidates: string[]): string | undefined {
 }
 
 /** Runs a program in the project's folder, with its output on ours. Resolves to whether it succeeded. */
-export async function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<boolean> {
-  const child = spawn(program, args, { cwd: ROOT, stdio: "inherit", env: { ...process.env, ...env } });
-  const [code] = await once(child, "exit");
+export async function run(program: string, args: string[]): Promise<boolean> {
+  const child = spawn(program, args, { cwd: ROOT, stdio: "inherit" });
+  const interrupt = (): boolean => child.kill("SIGINT");
+  process.once("exit", interrupt);
+  const [code] = await once(child, "exit").finally(() => process.off("exit", interrupt));
   return code === 0;
+}
+
+/** Runs the npm that started this script. */
+export function npm(...args: string[]): Promise<boolean> {
+  const script = process.env.npm_execpath;
+  if (!script) throw new SetupError("Run this through npm: `npm start` or `npm test`.");
+  return run(process.execPath, [script, "--silent", ...args]);
+}
+
+/** Runs a script's body until it ends or is interrupted, then undoes what it registered in `cleanup`, and exits. */
+export async function main(body: (cleanup: AsyncDisposableStack) => Promise<void>): Promise<never> {
+  const cleanup = new AsyncDisposableStack();
+  const interrupted = new Promise<void>((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => resolve());
+  });
+  const failed = (error: unknown): number => {
+    console.error(error instanceof SetupError ? error.message : error);
+    return 1;
+  };
+  const exitCode = await Promise.race([body(cleanup).then(() => 0), interrupted.then(() => 130)]).catch(failed);
+  await cleanup.disposeAsync();
+  process.exit(exitCode);
 }

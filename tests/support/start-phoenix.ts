@@ -24,7 +24,6 @@ export async function startTestPhoenix(env: Record<string, string> = {}): Promis
   const phoenix = await startPhoenix({
     folder,
     env: {
-      PHOENIX_ALLOW_EXTERNAL_RESOURCES: "false",
       PHOENIX_WASM_BINARY_PATH: sandbox,
       OPENAI_API_KEY: "test",
       OPENAI_BASE_URL: `${models.url}/v1`,
