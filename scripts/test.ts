@@ -1,0 +1,44 @@
+import { availableParallelism } from "node:os";
+import provideTestPhoenixes from "@/tests/support/global-setup";
+import { installPhoenix } from "./lib/install-phoenix";
+import { requireBrowser } from "./lib/perch-browser";
+import { main, npm, SetupError } from "./lib/programs";
+
+// All workers share one Phoenix, which is a single process.
+const WORKERS = Math.min(availableParallelism(), 4);
+
+/** Loaded ahead, because a test's own spans would otherwise wait behind these in Phoenix's queue. */
+async function loadRealTraces(): Promise<void> {
+  // This module reads Phoenix's address as it loads.
+  const { hasRealTraces, loadTauBench } = await import("@/tests/support/real-traces");
+  if (hasRealTraces) await loadTauBench();
+}
+
+function vitest(project: string): Promise<boolean> {
+  return npm("exec", "--", "vitest", "run", `--project=${project}`, `--maxWorkers=${WORKERS}`);
+}
+
+async function buildAndRunUnitTests(): Promise<boolean> {
+  if (!(await npm("run", "build"))) throw new SetupError("The build failed, so no test ran.");
+  return vitest("unit");
+}
+
+await main(async (cleanup) => {
+  requireBrowser();
+  if (!process.env.PERCH_TEST_PHOENIX) await installPhoenix();
+
+  const phoenixReady = provideTestPhoenixes().then((stop) => {
+    cleanup.defer(stop);
+    return loadRealTraces();
+  });
+  const [unit] = await Promise.all([buildAndRunUnitTests(), phoenixReady]);
+  const passed = {
+    unit,
+    phoenix: await vitest("phoenix"),
+    browser: await npm("exec", "--", "playwright", "test", `--workers=${WORKERS}`),
+  };
+
+  const failed = Object.entries(passed).flatMap(([suite, ok]) => (ok ? [] : [`tests/${suite}`]));
+  if (failed.length > 0) throw new SetupError(`Failed: ${failed.join(", ")}.`);
+  console.log("All tests passed.");
+});
