@@ -3,12 +3,15 @@ import { readDelimited } from "./table/delimited";
 import { readJson } from "./table/json";
 import { MAX_TABLE_BYTES, type Table } from "./table/table";
 
-const LOOKS_LIKE_JSON = /^\s*(\{\s*["}]|\[\s*[[\]{"\d])/;
+/** As copied from a chat or a README. Its lines stay, empty, so that line numbers hold. */
+const CODE_FENCE = /^\s*```\w*([\r\n][\s\S]*[\r\n])```\s*$/;
+/** A comment on top counts too, so that the file is refused as JSON and not misread as CSV. */
+const LOOKS_LIKE_JSON = /^\s*(?:(?:\/\/|#).*[\r\n]\s*)?(\{\s*["}]|\[\s*[[\]{"\d])/;
 
 /** Reads CSV, TSV, JSON or JSON Lines, told apart by their content. `name` is for the messages. */
 export function readTableFile(name: string, bytes: Uint8Array): Table {
   try {
-    const text = decode(bytes);
+    const text = decode(bytes).replace(CODE_FENCE, "$1");
     const table = LOOKS_LIKE_JSON.test(text) ? readJson(text) : readDelimited(text);
     if (table.rows.length > 0 && table.columns.length > 0) return table;
     throw new PerchError("invalid", "It has no rows. A table needs column names and at least one row.");

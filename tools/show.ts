@@ -5,7 +5,7 @@ import { PerchError } from "@/lib/problem";
 import { interpretColumns } from "@/lib/table/column";
 import { columnKey, type Table } from "@/lib/table/table";
 import { type Files, WORKSPACE_DIRECTORY } from "@/shell/types";
-import { type Chart, SHOW_KINDS, type ShowDetails, SNAPSHOT_DIRECTORY } from "./show/details";
+import { CHART_KINDS, type Chart, type ShowDetails, SNAPSHOT_DIRECTORY } from "./show/details";
 import { pointsOf } from "./show/points";
 import type { ClientTool } from "./tool";
 
@@ -16,7 +16,7 @@ const MAX_LISTED_NAMES = 30;
 
 const inputSchema = z.object({
   title: z.string(),
-  kind: z.enum(SHOW_KINDS),
+  kind: z.enum(["table", ...CHART_KINDS]),
   file: z.string().optional().describe("Workspace CSV, TSV, JSON or JSONL"),
   csv: z.string().optional().describe("Or a few rows inline"),
   x: z.string().optional().describe("Column"),
@@ -61,7 +61,10 @@ function sourceOf({ file, csv }: ShowInput, files: Files): Uint8Array {
   const names = [...files.keys()]
     .filter((path) => path.startsWith(root) && !path.startsWith(root + SNAPSHOT_DIRECTORY))
     .map((path) => path.slice(root.length));
-  throw new PerchError("not-found", `${file} is not in ${WORKSPACE_DIRECTORY}, which has: ${listed(names) || "nothing"}.`);
+  throw new PerchError(
+    "not-found",
+    `${file} is not in ${WORKSPACE_DIRECTORY}, which has: ${listed(names) || "nothing"}.`,
+  );
 }
 
 function chartOf({ kind, x, y = [], series }: ShowInput, { columns }: Table): Chart | undefined {

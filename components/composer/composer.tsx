@@ -1,13 +1,25 @@
-import { ArrowUp, Square } from "lucide-react";
-import { type KeyboardEvent, type ReactElement, type Ref, useImperativeHandle, useRef, useState } from "react";
+import { unionBy } from "es-toolkit";
+import { ArrowUp, Square, X } from "lucide-react";
+import { type ReactElement, type Ref, useImperativeHandle, useRef, useState } from "react";
 import type { ChatRecord } from "@/chat/types";
+import { openChat } from "@/components/app/view-state";
 import { IconButton } from "@/components/ui/button";
+import { reportError } from "@/components/ui/toast";
 import { engine } from "@/extension/hub/view-link";
 import { toProblem } from "@/lib/problem";
 import type { PageContext } from "@/page/context";
+import { AttachButton, AttachmentList, DropHint } from "./attachments";
 import { ContextChips } from "./context-chips";
+import { changeExtras, NO_EXTRAS, useExtras } from "./extras";
+import { MessageField } from "./message-field";
+import { ModelControls } from "./model-controls";
+import { Queue } from "./queue";
+import { Suggestions } from "./suggestions";
+import { mentionedIn } from "./trigger";
+import { useAttaching } from "./use-attaching";
 import { useDraft } from "./use-draft";
 import { usePageChips } from "./use-page-chips";
+import { usePrepare } from "./use-prepare";
 
 export interface ComposerHandle {
   focus(): void;
@@ -21,50 +33,113 @@ interface ComposerProps {
   ref?: Ref<ComposerHandle>;
 }
 
-export function Composer(props: ComposerProps): ReactElement {
-  return <MessageBox key={props.chat.id} {...props} />;
-}
-
-function MessageBox({ chat, page, ref }: ComposerProps): ReactElement {
-  const input = useRef<HTMLTextAreaElement>(null);
-  const focus = (): void => input.current?.focus();
+/** For one chat: key it, or a parent, by the chat's id. */
+export function Composer({ chat, page, empty, ref }: ComposerProps): ReactElement {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const focus = (): void => field.current?.focus();
   useImperativeHandle(ref, () => ({ focus }));
-  const [text, draft] = useDraft(chat);
-  const { context, ...chips } = usePageChips(page);
-  const [problem, setProblem] = useState<string>();
-  const report = (error: unknown): void => setProblem(toProblem(error).message);
 
-  function send(): void {
-    if (!text.trim()) return;
-    setProblem(undefined);
-    draft.handOver(() => engine.send(chat.id, { text: text.trim(), page: context })).catch(report);
+  const [text, draft] = useDraft(chat);
+  const { files, mentions } = useExtras(chat.id);
+  const { context, ...chips } = usePageChips(page);
+  const [problems, setProblems] = useState<string[]>([]);
+  const attaching = useAttaching(chat.id, setProblems);
+  usePrepare(chat.id, context, text !== "");
+
+  const isBusy = chat.activity !== "idle";
+  const canSend = (text.trim() !== "" || files.length > 0) && !attaching.isReading;
+
+  async function deliver(message: string): Promise<void> {
+    changeExtras(chat.id, () => NO_EXTRAS);
+    try {
+      const attachments = files.map(({ attachment }) => attachment);
+      await engine.send(chat.id, {
+        text: message,
+        page: context,
+        mentions: mentionedIn(message, mentions),
+        attachments,
+      });
+    } catch (error) {
+      changeExtras(chat.id, (now) => ({ files: [...files, ...now.files], mentions: [...mentions, ...now.mentions] }));
+      throw error;
+    }
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
-    event.preventDefault();
-    send();
+  async function startNewChat(): Promise<void> {
+    await engine.configure(chat.id, { draft: "" });
+    if (!empty) await openChat(engine.createChat(chat.phoenix));
+  }
+
+  function watchSending(sending: Promise<void>): void {
+    setProblems([]);
+    focus();
+    sending.catch((error: unknown) => setProblems([toProblem(error).message]));
+  }
+
+  function send(): void {
+    const message = text.trim();
+    if (canSend) watchSending(draft.handOver(message === "/new" ? startNewChat : () => deliver(message)));
   }
 
   return (
     <div className="flex flex-col gap-2">
-      {problem && <p role="alert">{problem}</p>}
-      <div className="rounded-xl border border-line-strong bg-raised focus-within:border-accent">
+      {empty && context && text === "" && (
+        <Suggestions page={context} onAsk={(question) => watchSending(deliver(question))} />
+      )}
+      <Queue chat={chat} onChange={focus} />
+      {problems.length > 0 && (
+        <div role="alert" className="flex items-start rounded-lg bg-danger/10 pl-2.5 text-xs">
+          <p className="wrap-anywhere max-h-28 grow overflow-y-auto whitespace-pre-line py-1.5">
+            {problems.join("\n")}
+          </p>
+          <IconButton icon={X} label="Dismiss" onClick={() => setProblems([])} />
+        </div>
+      )}
+      <div className="relative rounded-xl border border-line-strong bg-raised shadow-xs has-[textarea:focus]:border-accent">
+        {attaching.isDragging && <DropHint />}
         <ContextChips {...chips} onChange={focus} />
-        <textarea
-          ref={input}
-          aria-label="Message"
-          placeholder="Ask about this page"
-          value={text}
-          onChange={(event) => draft.edit(event.target.value)}
-          onKeyDown={onKeyDown}
-          className="field-sizing-content block max-h-[35vh] min-h-10 w-full resize-none px-3 py-2 outline-none placeholder:text-muted"
+        <AttachmentList
+          files={files}
+          onRemove={(id) => {
+            changeExtras(chat.id, (now) => ({ files: now.files.filter((file) => file.id !== id) }));
+            focus();
+          }}
         />
-        <div className="flex justify-end gap-1 px-2 pb-2">
-          {chat.activity !== "idle" && (
-            <IconButton icon={Square} label="Stop" onClick={() => engine.stop(chat.id).catch(report)} />
-          )}
-          <IconButton icon={ArrowUp} label="Send" variant="primary" disabled={!text.trim()} onClick={send} />
+        <MessageField
+          ref={field}
+          phoenix={chat.phoenix}
+          text={text}
+          mentions={mentions}
+          placeholder={isBusy ? "Queue another message" : "Ask, / for skills, @ to mention"}
+          onEdit={(edited) => draft.edit(edited)}
+          onMention={(object) =>
+            changeExtras(chat.id, (now) => ({ mentions: unionBy(now.mentions, [object], ({ id }) => id) }))
+          }
+          onPaste={attaching.onPaste}
+          onEnter={send}
+        />
+        <div className="flex items-center gap-0.5 px-1.5 pb-1.5">
+          <AttachButton onFiles={(picked) => attaching.attach(picked).then(focus)} />
+          <ModelControls chat={chat} />
+          <div className="ml-auto flex gap-1 pl-1">
+            {isBusy && (
+              <IconButton
+                icon={Square}
+                label="Stop"
+                variant="secondary"
+                className="rounded-full *:size-2.5 *:fill-current"
+                onClick={() => engine.stop(chat.id).then(focus, reportError)}
+              />
+            )}
+            <IconButton
+              icon={ArrowUp}
+              label="Send"
+              variant="primary"
+              className="rounded-full"
+              disabled={!canSend}
+              onClick={send}
+            />
+          </div>
         </div>
       </div>
     </div>

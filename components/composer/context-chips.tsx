@@ -1,7 +1,10 @@
 import { Undo2 } from "lucide-react";
 import type { ReactElement } from "react";
+import { clip } from "@/lib/text";
 import { RemovableChip } from "./removable-chip";
 import type { PageChips } from "./use-page-chips";
+
+const MAX_NAME_LENGTH = 200;
 
 interface ContextChipsProps extends Omit<PageChips, "context"> {
   /** The button that was pressed is gone, so focus needs a new home. */
@@ -14,7 +17,7 @@ export function ContextChips({ chips, removedCount, remove, restore, onChange }:
       {chips.map(({ key, kind, label }) => (
         <RemovableChip
           key={key}
-          name={`${kind} ${label}`}
+          name={`${kind} ${clip(label, MAX_NAME_LENGTH)}`}
           onRemove={() => {
             remove(key);
             onChange();

@@ -1,4 +1,5 @@
-import { useMemo, useState } from "react";
+import { useEffect, useMemo } from "react";
+import { create } from "zustand";
 import { type Chip, chipsOf, withoutChips } from "@/page/chips";
 import type { PageContext } from "@/page/context";
 
@@ -11,12 +12,18 @@ export interface PageChips {
   restore(): void;
 }
 
+/** Outside the component, so that a switch of chat does not bring a chip back. */
+const useRemoved = create<{ keys: string[] }>(() => ({ keys: [] }));
+const setRemoved = (keys: string[]): void => useRemoved.setState({ keys });
+
 /** A chip stays removed for as long as the page has it. */
 export function usePageChips(page: PageContext | undefined): PageChips {
-  const [removed, setRemoved] = useState<string[]>([]);
+  const removed = useRemoved(({ keys }) => keys);
   const onPage = page ? chipsOf(page) : [];
   const stillOnPage = removed.filter((key) => onPage.some((chip) => chip.key === key));
-  if (page && stillOnPage.length < removed.length) setRemoved(stillOnPage);
+  useEffect(() => {
+    if (page && stillOnPage.length < removed.length) setRemoved(stillOnPage);
+  });
 
   return {
     context: useMemo(() => page && withoutChips(page, new Set(removed)), [page, removed]),

@@ -1,9 +1,10 @@
 import { MessageCircleQuestion } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import type { Question } from "@/chat/types";
+import { focusInput } from "@/components/app/view-state";
 import { Button } from "@/components/ui/button";
+import { reportError } from "@/components/ui/toast";
 import { engine } from "@/extension/hub/view-link";
-import { toProblem } from "@/lib/problem";
 import type { Answers } from "@/tools/tool";
 import { QuestionForm } from "./question-form";
 import { QuestionText } from "./question-text";
@@ -16,12 +17,11 @@ interface QuestionCardProps {
 /** It never takes focus: a key meant for the message box must not answer it. */
 export function QuestionCard({ chatId, question }: QuestionCardProps): ReactElement {
   const [sending, setSending] = useState(false);
-  const [problem, setProblem] = useState<string>();
 
   function answer(answers: Answers): void {
     setSending(true);
-    engine.answer(chatId, question.id, answers).catch((error: unknown) => {
-      setProblem(toProblem(error).message);
+    engine.answer(chatId, question.id, answers).then(focusInput, (error: unknown) => {
+      reportError(error);
       setSending(false);
     });
   }
@@ -50,11 +50,6 @@ export function QuestionCard({ chatId, question }: QuestionCardProps): ReactElem
           <QuestionForm items={question.items} onAnswer={answer} />
         )}
       </fieldset>
-      {problem && (
-        <p role="alert" className="text-danger text-xs">
-          {problem}
-        </p>
-      )}
     </section>
   );
 }

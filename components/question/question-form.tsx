@@ -28,7 +28,6 @@ export function QuestionForm({ items, onAnswer }: QuestionFormProps): ReactEleme
     >
       {replies.map(({ item, ...reply }, index) => (
         <Choices
-          // biome-ignore lint/suspicious/noArrayIndexKey: a question's items never move.
           key={index}
           item={item}
           reply={reply}

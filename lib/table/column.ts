@@ -4,6 +4,7 @@ import { type DecimalMark, parseNumber, unitOf } from "./numbers";
 import { placeOfRow, type Table } from "./table";
 
 const MISSING = /^(|-|–|—|#?n\/?a|nan|null|none)$/i;
+const FULL_WIDTH = /[！-～]/g;
 const QUOTED_LENGTH = 40;
 
 /**
@@ -33,7 +34,7 @@ function tryReading(reading: Reading, cells: string[]): Reading & { values: (num
   const values: (number | null)[] = [];
   let unit: string | undefined;
   for (const cell of cells) {
-    const text = cell.trim();
+    const text = cell.trim().replace(FULL_WIDTH, (character) => character.normalize("NFKC"));
     const value = MISSING.test(text) ? null : reading.parse(text);
     if (value === undefined) break;
     // 0.5 beside 50%, or $1 beside €1, are not on one scale.

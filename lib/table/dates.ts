@@ -22,7 +22,9 @@ export function parseDate(text: string, order: DateOrder): number | undefined {
 
   const { year = "", month = "", day = "1" } = parts;
   const century = year.length > 2 ? 0 : Number(year) < TWO_DIGIT_YEAR_PIVOT ? 2000 : 1900;
-  const monthIndex = Number(month) ? Number(month) - 1 : MONTHS.findIndex((name) => name.startsWith(month.toLowerCase()));
+  const monthIndex = Number(month)
+    ? Number(month) - 1
+    : MONTHS.findIndex((name) => name.startsWith(month.toLowerCase()));
   const midnight = new Date(Date.UTC(century + Number(year), monthIndex, Number(day)));
   // A day that does not exist rolls over into another month.
   if (midnight.getUTCMonth() !== monthIndex) return undefined;

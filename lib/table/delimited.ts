@@ -50,9 +50,12 @@ export function readDelimited(saved: string): Table {
   let margin = 0;
   while (!header.cells[margin]?.trim() && body.every(({ cells }) => !cells[margin]?.trim())) margin++;
   const columns = nameColumns(header.cells.slice(margin, width));
+  // In a file typed as "a, b", the space belongs to the separator.
+  const isSpaced = width > 1 && header.cells.slice(1).every((cell) => cell.startsWith(" "));
+  const unspace = (cell = ""): string => (isSpaced ? cell.trimStart() : cell);
   return {
     columns,
-    rows: body.map(({ cells }) => columns.map((_, index) => cells[margin + index] ?? "")),
+    rows: body.map(({ cells }) => columns.map((_, index) => unspace(cells[margin + index]))),
     lines: body.map((row) => row.line),
     separator,
   };
@@ -108,5 +111,13 @@ function findHeader(rows: Row[]): number {
   const firstFull = rows.findIndex((row) => row.extent >= width);
   const index = rows[firstFull]?.followsGap ? firstFull : rows.findIndex((row) => row.extent > width / 2);
   const isData = rows[index]?.cells.every((cell) => /^[\d\s.,+-]*$/.test(cell));
-  return isData ? 0 : index;
+  if (isData) return 0;
+  return isGroupHeading(rows[index], rows[index + 1]) ? index + 1 : index;
+}
+
+/** Merged cells above the real header are saved as labels with blanks after them. */
+function isGroupHeading(row: Row | undefined, next: Row | undefined): boolean {
+  if (!row || !next) return false;
+  const blanks = row.cells.slice(0, next.extent).filter((cell) => !cell.trim()).length;
+  return blanks > 1 && next.cells.every((cell) => /^\s*\p{L}/u.test(cell));
 }

@@ -1,5 +1,6 @@
 import { isPlainObject } from "es-toolkit";
 import { PerchError, toProblem } from "@/lib/problem";
+import { oneLine } from "@/lib/text";
 import { checkTableSize, nameColumns, type Table } from "./table";
 
 /** Reads an array of objects, an object that wraps one such array, or one object a line. */
@@ -28,7 +29,7 @@ function parse(json: string, subject: string): unknown {
     return JSON.parse(json, /\d{16}/.test(json) ? keepDigits : undefined);
   } catch (error) {
     const fix = "Write an array of objects, or one object a line (jq -c).";
-    throw new PerchError("invalid", `${subject} is not valid JSON: ${toProblem(error).message}. ${fix}`);
+    throw new PerchError("invalid", `${subject} is not valid JSON: ${oneLine(toProblem(error).message)}. ${fix}`);
   }
 }
 
