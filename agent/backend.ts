@@ -2,7 +2,7 @@ import { createUIMessageStreamResponse, isTextUIPart, streamText, wrapLanguageMo
 import { partition } from "es-toolkit";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
-import { retrying } from "./call-errors";
+import { refusingWebPages, retrying } from "./call-errors";
 import { DOCS_URL, supportsWebSearch } from "./catalog";
 import { markForCache, toModelMessages } from "./messages";
 import type { Credentials, ModelChoice, ProviderId } from "./models";
@@ -28,9 +28,6 @@ export interface BackendOptions {
 }
 
 const PROMPTS = { chat: CHAT_PROMPT, subagent: SUBAGENT_PROMPT };
-
-/** Long enough for a slow local model to read a long prompt. */
-const MAX_SILENCE_MS = 10 * 60_000;
 
 function borrowModel(
   name: string,
@@ -72,8 +69,7 @@ async function runStep(request: ParsedRequest, options: BackendOptions, stop: Ab
 
   const { mode } = request;
   const tools = toolsFor(request, options.docsUrl ?? DOCS_URL, signal);
-  if (request.webSearch && mode !== "plain" && webSearch && supportsWebSearch(choice))
-    tools.web_search = webSearch.tool;
+  if (request.webSearch && mode !== "plain" && webSearch && supportsWebSearch(choice)) tools.web_search = webSearch;
 
   const [system, conversation] = partition(request.messages, ({ role }) => role === "system");
   const ownPrompt = system.flatMap(({ parts }) => parts.filter(isTextUIPart).map(({ text }) => text));
@@ -82,7 +78,7 @@ async function runStep(request: ParsedRequest, options: BackendOptions, stop: Ab
   if (messages.length === 0) throw new PerchError("invalid", "The request holds no message to answer.");
 
   const { stream } = streamText({
-    model: wrapLanguageModel({ model: connection.model, middleware: retrying(callee) }),
+    model: wrapLanguageModel({ model: connection.model, middleware: [retrying(callee), refusingWebPages(callee)] }),
     instructions: prompt ? { role: "system", content: prompt, providerOptions: cacheMark } : undefined,
     // Nothing follows a plain request, so to cache its messages would only add the price of the write.
     messages: mode === "plain" ? messages : markForCache(messages, cacheMark),
@@ -90,7 +86,6 @@ async function runStep(request: ParsedRequest, options: BackendOptions, stop: Ab
     maxOutputTokens: connection.maxOutputTokens,
     providerOptions: connection.providerOptions,
     abortSignal: signal,
-    timeout: { firstChunkMs: MAX_SILENCE_MS, chunkMs: MAX_SILENCE_MS },
     maxRetries: 0,
     // The SDK would log these with the whole prompt. Errors reach the caller in the stream.
     onError() {},

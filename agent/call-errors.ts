@@ -17,7 +17,7 @@ function retryAfterMs({ responseHeaders = {}, responseBody = "" }: APICallError)
     Number(header || googleDelay) * 1000,
     Date.parse(header) - Date.now(),
   ];
-  return candidates.find(Number.isFinite);
+  return candidates.find((waitMs) => waitMs >= 0);
 }
 
 /** Whatever a model call threw or streamed as an error, as a cause and a next step. */
@@ -60,6 +60,19 @@ export function retrying(callee: Callee): LanguageModelMiddleware {
         }
       }
       return doStream();
+    },
+  };
+}
+
+/** A wrong base URL or a proxy's sign-in page answers with 200, and would read as a stream that was cut. */
+export function refusingWebPages({ baseUrl }: Callee): LanguageModelMiddleware {
+  return {
+    async wrapStream({ doStream }) {
+      const result = await doStream();
+      if (!result.response?.headers?.["content-type"]?.includes("text/html")) return result;
+      await result.stream.cancel();
+      const message = `${baseUrl} answered with a web page (text/html), not a model's reply. Check the base URL and any proxy.`;
+      throw new PerchError("model-setup", message);
     },
   };
 }

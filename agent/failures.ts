@@ -35,6 +35,8 @@ const OVERFLOW = [
 ];
 const NO_QUOTA = /insufficient_quota|credit balance|insufficient (credits|balance)|usage limits|limit: 0\b|PerDay/i;
 const RATE_LIMIT = /rate.?limit|throttl|too many requests|RESOURCE_EXHAUSTED/i;
+/** One request above the account's tokens per minute: waiting never helps, and a shorter chat does. */
+const OVER_MINUTE_LIMIT = /request too large for/i;
 const WRONG_KEY = /api.?key.{0,12}(invalid|not valid|expired)|(invalid|incorrect).{0,4}api.?key|security token/i;
 const UNKNOWN_MODEL =
   /model_not_found|DeploymentNotFound|model identifier is invalid|model.{0,80}(not found|not exist)/i;
@@ -86,11 +88,12 @@ function diagnose(failure: Failure, { provider, model, baseUrl }: Callee): [Prob
       `The account at ${who} has no quota left. Check its billing and limits, or pick another model.`,
     ];
   }
-  if (status === 429 || RATE_LIMIT.test(words)) {
+  const isOverAnyMinute = OVER_MINUTE_LIMIT.test(words);
+  if ((status === 429 || RATE_LIMIT.test(words)) && !isOverAnyMinute) {
     const wait = retryAfterMs ? `${Math.ceil(retryAfterMs / 1000)} s` : "a minute";
     return ["rate-limited", `${who} is rate-limiting your requests. Wait ${wait} and retry, or pick another model.`];
   }
-  if (status === 413 || OVERFLOW.some((pattern) => pattern.test(words))) {
+  if (status === 413 || isOverAnyMinute || OVERFLOW.some((pattern) => pattern.test(words))) {
     return [
       "context-overflow",
       `The chat is too long for ${model}. Use /compact, or pick a model with a larger window.`,

@@ -1,6 +1,15 @@
-import { convertToModelMessages, getToolName, isToolUIPart, type ModelMessage, type UIMessage } from "ai";
-import type { ConnectedModel, ToolPart } from "./providers/provider";
+import {
+  convertToModelMessages,
+  type DynamicToolUIPart,
+  getToolName,
+  isToolUIPart,
+  type ModelMessage,
+  type ToolUIPart,
+  type UIMessage,
+} from "ai";
+import type { ConnectedModel } from "./providers/provider";
 
+type ToolPart = ToolUIPart | DynamicToolUIPart;
 type Part = UIMessage["parts"][number];
 
 /** Ids that Anthropic, OpenAI, Google and Bedrock all take. */
@@ -15,12 +24,12 @@ function asText(call: ToolPart): Part {
 
 /** Rewrites what this provider would refuse. A part's result depends only on earlier ones, so the prefix stays put. */
 function fitParts(messages: UIMessage[], connected: ConnectedModel, hasTools: boolean): UIMessage[] {
-  const { toolCallId: idFormat = USUAL_TOOL_CALL_ID, webSearch } = connected;
+  const { toolCallId: idFormat = USUAL_TOOL_CALL_ID } = connected;
   const usedIds = new Set<string>();
 
   const fitCall = (call: ToolPart): Part[] => {
-    if (call.providerExecuted)
-      return hasTools && call.state === "output-available" && webSearch?.made(call) ? [call] : [];
+    // A provider takes its own search back only with the result that it gave.
+    if (call.providerExecuted) return hasTools && call.state === "output-available" ? [call] : [];
     // Some providers refuse or drop tool calls in a request that offers no tools.
     if (!hasTools) return [asText(call)];
 

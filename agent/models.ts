@@ -36,7 +36,7 @@ export type Credentials = z.infer<typeof credentialsSchema>;
 const DEFAULT_CONTEXT_TOKENS = 128_000;
 
 /** A local server's window is whatever it loaded the model with, which is far below what the model could take. */
-const LOCAL_CONTEXT_TOKENS = 16_000;
+export const LOCAL_CONTEXT_TOKENS = 16_000;
 
 /** The most input that a model takes, first match first. Unanchored, since gateways and Bedrock add prefixes. */
 const CONTEXT_TOKENS: readonly [RegExp, number][] = [

@@ -14,9 +14,6 @@ export function connectAnthropic({ name, baseUrl, credentials }: ModelTarget): C
     model: anthropic(name),
     maxOutputTokens: MAX_OUTPUT_TOKENS,
     cacheMark: { anthropic: { cacheControl: { type: "ephemeral" } } },
-    webSearch: {
-      tool: anthropic.tools.webSearch_20250305({ maxUses: MAX_SEARCHES_PER_STEP }),
-      made: (call) => call.toolCallId.startsWith("srvtoolu_"),
-    },
+    webSearch: anthropic.tools.webSearch_20250305({ maxUses: MAX_SEARCHES_PER_STEP }),
   };
 }

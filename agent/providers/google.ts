@@ -8,9 +8,6 @@ export function connectGoogle({ name, baseUrl, credentials }: ModelTarget): Conn
   return {
     model: google(name),
     maxOutputTokens: MAX_OUTPUT_TOKENS,
-    webSearch: {
-      tool: google.tools.googleSearch({}) as Tool,
-      made: (call) => call.callProviderMetadata?.google !== undefined,
-    },
+    webSearch: google.tools.googleSearch({}) as Tool,
   };
 }

@@ -7,6 +7,7 @@ import { connectAnthropic } from "./anthropic";
 import { connectAzure } from "./azure";
 import { connectBedrock } from "./bedrock";
 import { connectGoogle } from "./google";
+import { connectOllama } from "./ollama";
 import { connectOpenAI } from "./openai";
 import { connectOpenAICompatible } from "./openai-compatible";
 import type { ConnectedModel, Connection, ModelTarget } from "./provider";
@@ -18,7 +19,7 @@ const CONNECTORS: Record<DirectProviderId, (target: ModelTarget) => ConnectedMod
   google: connectGoogle,
   bedrock: connectBedrock,
   "openai-compatible": connectOpenAICompatible,
-  ollama: connectOpenAICompatible,
+  ollama: connectOllama,
   lmstudio: connectOpenAICompatible,
 };
 

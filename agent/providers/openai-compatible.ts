@@ -3,7 +3,7 @@ import type { ConnectedModel, ModelTarget } from "./provider";
 
 const MISTRAL_FAMILY = /(mi[sx]|code|dev|magi|mini)s?tral/i;
 
-/** Also Ollama and LM Studio. No output limit is sent: a server refuses one that does not fit its window. */
+/** Also LM Studio. No output limit is sent: a server refuses one that does not fit its window. */
 export function connectOpenAICompatible({ name, baseUrl, credentials }: ModelTarget): ConnectedModel {
   const provider = createOpenAICompatible({
     name: "compatible",

@@ -6,13 +6,13 @@ import { type ConnectedModel, MAX_OUTPUT_TOKENS, type ModelTarget } from "./prov
 const MAX_CACHE_KEY_LENGTH = 64;
 
 /** What OpenAI and Azure share. */
-export function overResponsesApi(model: LanguageModelV4, search: Tool, target: ModelTarget): ConnectedModel {
+export function overResponsesApi(model: LanguageModelV4, webSearch: Tool, target: ModelTarget): ConnectedModel {
   return {
     model,
     maxOutputTokens: /gpt-[5-9]/.test(target.name) ? MAX_OUTPUT_TOKENS : undefined,
     // With nothing stored, reasoning comes back encrypted and travels in the history.
     providerOptions: { openai: { store: false, promptCacheKey: target.cacheKey.slice(0, MAX_CACHE_KEY_LENGTH) } },
-    webSearch: { tool: search, made: (call) => call.toolCallId.startsWith("ws_") },
+    webSearch,
   };
 }
 

@@ -1,9 +1,7 @@
 import type { LanguageModelV4, SharedV4ProviderOptions } from "@ai-sdk/provider";
-import type { DynamicToolUIPart, Tool, ToolUIPart } from "ai";
+import type { Tool } from "ai";
 import type { Callee } from "@/agent/failures";
 import type { Credentials } from "@/agent/models";
-
-export type ToolPart = ToolUIPart | DynamicToolUIPart;
 
 /** Thinking counts as output, so this leaves room for it and a long answer, and still ends a model that runs on. */
 export const MAX_OUTPUT_TOKENS = 32_000;
@@ -30,11 +28,8 @@ export interface ConnectedModel {
   toolCallId?: RegExp;
   /** It takes no images or other files. */
   textOnly?: boolean;
-  webSearch?: {
-    tool: Tool;
-    /** Whether a search in the history is one of this provider's, which no other can read. */
-    made(call: ToolPart): boolean;
-  };
+  /** The provider's own search. */
+  webSearch?: Tool;
 }
 
 export interface Connection extends ConnectedModel {

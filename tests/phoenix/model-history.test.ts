@@ -1,0 +1,152 @@
+import "fake-indexeddb/auto";
+import { describe, expect, onTestFinished } from "vitest";
+import type { ModelChoice } from "@/agent/models";
+import { ChatEngine } from "@/chat/engine";
+import { chatStore } from "@/extension/chat-store";
+import { backendAt, MODELS, TEST_KEY } from "@/tests/support/backend";
+import { phoenixUrl } from "@/tests/support/phoenix";
+import { callBash, callTool, Gate, type ScriptedModel } from "@/tests/support/scripted-model";
+import { test } from "@/tests/support/vitest";
+import {
+  anthropicStart,
+  events,
+  SIGNATURE,
+  SIGNED_CALLS,
+  startCanned,
+  THOUGHT,
+  WEB_SEARCHES,
+} from "@/tests/support/wire";
+import { openTestShell } from "./run-shell";
+
+type Family = keyof typeof SIGNED_CALLS;
+
+const FAMILIES = Object.keys(SIGNED_CALLS) as Family[];
+
+/** A stored chat. The canned server answers while it has replies, and the scripted model otherwise. */
+async function openChat(model: ScriptedModel, choice: ModelChoice) {
+  const canned = await startCanned();
+  const backend = backendAt(model.url, {
+    credentials: () => ({ apiKey: TEST_KEY, baseUrl: canned.replies.length > 0 ? canned.url : model.url }),
+  });
+  const newEngine = () =>
+    new ChatEngine({
+      store: chatStore,
+      backend: (url, init) => backend(new Request(url, init)),
+      phoenix: (baseUrl) => ({ baseUrl, fetch }),
+      openShell: openTestShell,
+      preferences: async () => ({
+        temporaryByDefault: false,
+        maxTurnTokens: 1e6,
+        toolsOff: [],
+        skills: [],
+        mcpServers: [],
+      }),
+    });
+  let engine = newEngine();
+  const id = await engine.createChat(phoenixUrl);
+  // A chat that has a title asks for none.
+  await engine.configure(id, { model: choice, title: "Test" });
+  onTestFinished(async () => {
+    await engine.close();
+    await canned.close();
+  });
+  return {
+    id,
+    canned,
+    engine: () => engine,
+    async say(text: string, next?: ModelChoice) {
+      if (next) await engine.configure(id, { model: next });
+      await engine.send(id, { text });
+      return engine.whenIdle(id);
+    },
+    async reopen() {
+      await engine.close();
+      engine = newEngine();
+    },
+  };
+}
+
+test("broken arguments get an error to correct, and travel on as an object", async ({ model }) => {
+  const chat = await openChat(model, MODELS.compatible);
+  model.queue(callTool("bash", '{"command": "ls'), callBash("echo fixed"), "Done", "Still fine");
+  expect((await chat.say("List")).answer).toBe("Done");
+  expect(model.requests[1]!.lastText).toMatch(/Invalid input for tool bash.*JSON/s);
+  expect(model.requests[2]!.lastText).toBe("fixed");
+
+  await chat.say("Again", MODELS.anthropic);
+  expect(model.requests[3]!.body.messages[1].content).toMatchObject([{ type: "tool_use", name: "bash" }]);
+  expect(model.requests[3]!.body.messages[1].content[0].input).toEqual({});
+});
+
+describe.each(FAMILIES)("a failed call that %s signed", (author) => {
+  test("goes back with its signature after reopening, and to every other provider without it", async ({ model }) => {
+    const chat = await openChat(model, MODELS[author]);
+    chat.canned.replies.push(SIGNED_CALLS[author]);
+    model.always("Done");
+    await chat.say("Read it");
+    await chat.reopen();
+    expect((await chat.say("Go on")).answer).toBe("Done");
+    for (const { raw } of model.requests) expect(raw).toContain(`:"${SIGNATURE}"`);
+    const [, signed] = (await chatStore.load(chat.id))!.messages;
+    expect(signed!.metadata!.usage).toMatchObject({ prompt: 1000, completion: 5, cacheRead: 900 });
+
+    for (const reader of FAMILIES.filter((family) => family !== author)) {
+      expect((await chat.say("Your turn", MODELS[reader])).answer, reader).toBe("Done");
+      const { raw, messages } = model.requests.at(-1)!;
+      expect(raw, reader).not.toContain(SIGNATURE);
+      expect(raw, reader).not.toContain(THOUGHT);
+      expect(raw, reader).toContain("No such file");
+      if (reader === "google") expect(raw).toContain("skip_thought_signature_validator");
+      if (reader !== "compatible") expect(messages[1]!.tool_calls![0]!.id, reader).toMatch(/^[\w-]+$/);
+    }
+  });
+});
+
+test("one provider's web search is not sent to another", async ({ model }) => {
+  const chat = await openChat(model, MODELS.anthropic);
+  await chat.engine().configure(chat.id, { webSearch: true });
+  chat.canned.replies.push(WEB_SEARCHES.anthropic);
+  model.always("Done");
+  expect((await chat.say("Look it up")).answer).toBe("Evals are tests.");
+  await chat.say("And you?", MODELS.openai);
+  expect(model.requests[0]!.text).toContain("Evals are tests.");
+  expect(model.requests[0]!.raw).not.toContain("srvtoolu");
+});
+
+test("reasoning that a Stop cut off is sent to no model", async ({ model }) => {
+  const chat = await openChat(model, MODELS.anthropic);
+  const gate = new Gate();
+  model.queue({ reasoning: "Pondering. ".repeat(40), text: "Late", holdMidway: gate }, "Second", "Third");
+  let shown = "";
+  await chat.engine().watch(chat.id, (update) => (shown += JSON.stringify(update)));
+  await chat.engine().send(chat.id, { text: "Think" });
+  await expect.poll(() => shown).toContain("Pondering");
+  await chat.engine().stop(chat.id);
+
+  expect((await chat.say("Again")).answer).toBe("Second");
+  expect((await chat.say("And you", MODELS.google)).answer).toBe("Third");
+  for (const { raw } of model.requests) expect(raw).not.toContain("Pondering");
+});
+
+test("an overload after a write shows its reason, and Retry does not repeat the write", async ({ model }) => {
+  const chat = await openChat(model, MODELS.anthropic);
+  model.queue(() => {
+    chat.canned.replies.push(
+      events(anthropicStart, { type: "error", error: { type: "overloaded_error", message: "Overloaded" } }),
+    );
+    return callBash("echo written >> log.txt");
+  }, "Done");
+  expect((await chat.say("Write")).record.problem?.message).toContain("Anthropic is overloaded");
+
+  await chat.engine().retry(chat.id);
+  expect((await chat.engine().whenIdle(chat.id)).answer).toBe("Done");
+  expect(model.requests[1]!.messages.at(-1)!.role).toBe("tool");
+  expect((await chat.engine().runScript(chat.id, "cat log.txt")).stdout).toBe("written\n");
+});
+
+test("Ollama's empty 403 ends the turn with the setting to change, after one request", async ({ model }) => {
+  const chat = await openChat(model, MODELS.ollama);
+  chat.canned.replies.push({ status: 403, body: "" }, { status: 403, body: "" });
+  expect((await chat.say("Hello")).record.problem?.message).toContain("OLLAMA_ORIGINS=");
+  expect(chat.canned.requests).toHaveLength(1);
+});
