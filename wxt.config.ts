@@ -5,6 +5,13 @@ export default defineConfig({
   modules: ["@wxt-dev/module-react", "@wxt-dev/webextension-polyfill"],
   imports: false,
   vite: () => ({ plugins: [tailwindcss()] }),
+  hooks: {
+    // The polyfill would be a third of the script that every Phoenix page loads, and adds nothing that it uses.
+    "vite:build:extendConfig"(entrypoints, config) {
+      if (!entrypoints.some(({ name }) => name === "phoenix-tab")) return;
+      config.resolve = { ...config.resolve, alias: { ...config.resolve?.alias, "wxt/browser": "@wxt-dev/browser" } };
+    },
+  },
   manifest: {
     name: "Perch",
     minimum_chrome_version: "130",

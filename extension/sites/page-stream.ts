@@ -41,7 +41,9 @@ export function streamPage(source: Promise<PageSource>, ended: AbortSignal): { c
     timer = undefined;
     const page = await source;
     // The overlay's frame lives on while it is hidden.
-    const watching = [...views.keys()].filter((port) => !port.sender?.tab || page.isOverlayOpen());
+    const watching = [...views.keys()].filter(
+      (port) => page.isOverlayOpen() || !port.sender?.url?.includes("/overlay.html"),
+    );
     if (watching.length === 0) {
       if (observing) page.rest();
       return stopObserving();
