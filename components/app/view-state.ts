@@ -32,6 +32,7 @@ export function followWhileInSight(): void {
 }
 
 export function setInSight(value: boolean): void {
+  if (inSight === value) return;
   inSight = value;
   followWhileInSight();
 }
