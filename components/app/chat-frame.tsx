@@ -72,7 +72,7 @@ export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () 
           </div>
           <PageBanner phoenix={record.phoenix} />
           {record.temporary && tab !== "history" && (
-            <Banner icon={MessageCircleDashed}>Temporary chat: nothing is saved, files included.</Banner>
+            <Banner icon={MessageCircleDashed}>Temporary chat: nothing is saved.</Banner>
           )}
           <div className="relative min-h-0 flex-1">
             {/* It keeps its layout while hidden, and with that its scroll position and attachments. */}

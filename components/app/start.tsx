@@ -7,7 +7,7 @@ import { followWhileInSight, showPage } from "./view-state";
 /** Fills the document with Perch. The overlay passes `onClose`; the browser closes the side panel. */
 export function startApp(onClose?: () => void): void {
   watchActivePage((page) => {
-    if (page.state === "phoenix") document.documentElement.style.colorScheme = page.theme;
+    if (page.state === "phoenix") document.documentElement.dataset.theme = page.theme;
     showPage(page);
   });
   document.addEventListener("visibilitychange", followWhileInSight);

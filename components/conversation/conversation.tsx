@@ -1,15 +1,14 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown } from "lucide-react";
-import { type ReactElement, useCallback, useLayoutEffect, useMemo, useRef } from "react";
+import { type MouseEvent, type ReactElement, useCallback, useLayoutEffect, useMemo, useRef } from "react";
 import type { ChatMessage, ChatRecord } from "@/chat/types";
 import { Boundary } from "@/components/ui/boundary";
 import { IconButton } from "@/components/ui/button";
 import { ChatScope } from "./chat-scope";
 import { MessageRow } from "./message-row";
+import { useFollowEnd } from "./use-follow-end";
 
 const ESTIMATED_ROW_PX = 96;
-/** This near the end, the view follows the stream. */
-const FOLLOW_WITHIN_PX = 16;
 const JUMP_BUTTON_BEYOND_PX = 160;
 
 export function Conversation({ record, messages }: { record: ChatRecord; messages: ChatMessage[] }): ReactElement {
@@ -21,19 +20,21 @@ export function Conversation({ record, messages }: { record: ChatRecord; message
     getItemKey: useCallback((index: number) => messages[index]?.id ?? index, [messages]),
     estimateSize: () => ESTIMATED_ROW_PX,
     initialOffset: () => messages.length * ESTIMATED_ROW_PX,
-    anchorTo: "end",
-    followOnAppend: true,
-    scrollEndThreshold: FOLLOW_WITHIN_PX,
     overscan: 4,
     paddingStart: 4,
     paddingEnd: 12,
   });
 
   const busy = record.activity !== "idle";
-  useLayoutEffect(() => list.scrollToEnd(), [list]);
+  const follow = useFollowEnd(list);
   useLayoutEffect(() => {
-    if (busy) list.scrollToEnd();
-  }, [list, busy]);
+    if (busy) follow(true);
+  }, [follow, busy]);
+
+  // A step that is opened to be read stays where it is.
+  const stayOnExpand = ({ target }: MouseEvent): void => {
+    if ((target as Element).closest("[aria-expanded=false]")) follow(false);
+  };
 
   return (
     <ChatScope value={scope}>
@@ -46,6 +47,7 @@ export function Conversation({ record, messages }: { record: ChatRecord; message
           aria-live="off"
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
           tabIndex={0}
+          onClickCapture={stayOnExpand}
           className="h-full overflow-y-auto overflow-x-hidden overscroll-contain -outline-offset-2 [overflow-anchor:none]"
         >
           <div className="relative mx-auto max-w-3xl" style={{ height: list.getTotalSize() }}>
@@ -69,13 +71,14 @@ export function Conversation({ record, messages }: { record: ChatRecord; message
             ))}
           </div>
         </div>
+        <div className="pointer-events-none absolute inset-x-0 bottom-0 h-3 bg-linear-to-t from-canvas" />
         {!list.isAtEnd(JUMP_BUTTON_BEYOND_PX) && (
           <IconButton
             icon={ArrowDown}
             label="Go to the end"
             variant="secondary"
-            className="absolute inset-x-0 bottom-2 mx-auto rounded-full bg-raised shadow-md"
-            onClick={() => list.scrollToEnd()}
+            className="absolute inset-x-0 bottom-2 mx-auto rounded-full! bg-raised shadow-md"
+            onClick={() => follow(true)}
           />
         )}
       </div>

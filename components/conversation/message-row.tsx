@@ -45,7 +45,11 @@ export function MessageRow({ record, messages, message, index }: MessageRowProps
       {message.metadata?.summary ? (
         <Summary message={message} />
       ) : message.role === "user" ? (
-        <UserMessage message={message} busy={busy} />
+        <UserMessage
+          message={message}
+          previous={messages.findLast(({ role, metadata }, at) => at < index && role === "user" && !metadata?.summary)}
+          busy={busy}
+        />
       ) : (
         <article aria-label="Answer" className="group/message">
           <AnswerStep message={message} activity={last ? activity : "idle"} />

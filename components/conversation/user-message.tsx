@@ -1,3 +1,4 @@
+import { isEqual } from "es-toolkit";
 import { Paperclip } from "lucide-react";
 import { memo, type ReactElement } from "react";
 import { textOf } from "@/chat/messages";
@@ -6,8 +7,16 @@ import { MessageActions } from "./message-actions";
 
 const TAG = "flex h-5 min-w-0 max-w-56 items-center gap-1 rounded border border-line px-1.5 text-muted text-xs";
 
-export const UserMessage = memo(({ message, busy }: { message: ChatMessage; busy: boolean }): ReactElement => {
-  const { chips = [], attachments = [] } = message.metadata ?? {};
+interface UserMessageProps {
+  message: ChatMessage;
+  /** The user's message before this one. Chips show only where they have changed since. */
+  previous: ChatMessage | undefined;
+  busy: boolean;
+}
+
+export const UserMessage = memo(({ message, previous, busy }: UserMessageProps): ReactElement => {
+  const { chips: sent = [], attachments = [] } = message.metadata ?? {};
+  const chips = isEqual(sent, previous?.metadata?.chips) ? [] : sent;
   const text = textOf(message);
   return (
     <article aria-label="Your message" className="group/message flex flex-col items-end pt-2 pl-6">

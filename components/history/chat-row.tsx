@@ -44,7 +44,15 @@ export function ChatRow({ chat, current }: { chat: ChatListing; current: boolean
         </span>
         {chat.excerpt && <span className="wrap-anywhere line-clamp-2 text-muted text-xs">{chat.excerpt}</span>}
       </button>
-      <Menu trigger={<IconButton icon={Ellipsis} label={`Options for ${title}`} className="my-0.5" />}>
+      <Menu
+        trigger={
+          <IconButton
+            icon={Ellipsis}
+            label={`Options for ${title}`}
+            className="my-0.5 opacity-0 pointer-coarse:opacity-100 group-focus-within:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100"
+          />
+        }
+      >
         <MenuItem onSelect={() => setDialog("rename")}>
           <Pencil size={14} aria-hidden /> Rename
         </MenuItem>

@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import type { ComponentProps, ReactElement } from "react";
 
-const FIELD = "w-full min-w-0 rounded border border-line-strong bg-raised px-2 placeholder:text-muted";
+const FIELD =
+  "w-full min-w-0 rounded border border-line-strong bg-raised px-2 -outline-offset-1 placeholder:text-muted";
 
 export function Input({ className, ...props }: ComponentProps<"input">): ReactElement {
   return <input className={clsx(FIELD, "h-8", className)} {...props} />;
