@@ -67,11 +67,7 @@ export class ChatEngine implements ChatCommands {
 
   /** Ends every turn and shell. */
   async close(): Promise<void> {
-    for (const chat of this.#chats.all) {
-      chat.stopScripts();
-      await chat.stop({ holdQueue: true });
-      this.#chats.remove(chat);
-    }
+    await Promise.all(this.#chats.all.map((chat) => chat.close()));
   }
 
   async currentChat(phoenix: string): Promise<string> {
@@ -115,8 +111,7 @@ export class ChatEngine implements ChatCommands {
   async deleteChat(chatId: string): Promise<void> {
     const chat = await this.#chats.get(chatId);
     const { phoenix } = chat.state.record;
-    chat.stopScripts();
-    await chat.stop({ holdQueue: true });
+    await chat.close();
     if (this.#lastWatched.get(phoenix) === chatId) this.#lastWatched.set(phoenix, await this.createChat(phoenix));
     await chat.state.erase();
     this.#chats.remove(chat);

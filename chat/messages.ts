@@ -17,8 +17,14 @@ export function withMetadata(message: ChatMessage, change: Partial<MessageMetada
   return { ...message, metadata: { createdAt: Date.now(), ...message.metadata, ...change } };
 }
 
+/** Providers cut text at each web citation, in mid-sentence, so only a tool call starts a new paragraph. */
 export function textOf(message: ChatMessage): string {
-  return message.parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
+  const paragraphs = [""];
+  for (const part of message.parts) {
+    if (part.type === "text") paragraphs.push(paragraphs.pop() + part.text);
+    else if (isToolUIPart(part)) paragraphs.push("");
+  }
+  return paragraphs.filter(Boolean).join("\n\n");
 }
 
 /** The messages that the model still sees: those from the latest summary on. */

@@ -26,6 +26,7 @@ export class OpenChat {
   readonly shell: ChatShell;
   readonly #briefer: Briefer;
   readonly #scripts = new Set<AbortController>();
+  readonly #closed = new AbortController();
   #turn: { stop: AbortController; ended: Promise<void>; holdsQueue?: boolean } | undefined;
 
   constructor(
@@ -59,7 +60,8 @@ export class OpenChat {
     state.update({ draft: "" });
     if (this.#turn) state.update({ queue: [...state.record.queue, { id: generateId(), input }] });
     else this.#begin(input, preferences);
-    await state.save();
+    // The chat holds the message now. If the store fails, the turn says so, and sending again would double it.
+    await state.save().catch(() => {});
   }
 
   async retry(): Promise<void> {
@@ -127,6 +129,14 @@ export class OpenChat {
 
   stopScripts(): void {
     for (const script of this.#scripts) script.abort();
+  }
+
+  /** Ends all of its work. */
+  async close(): Promise<void> {
+    this.#closed.abort();
+    this.stopScripts();
+    await this.stop({ holdQueue: true });
+    this.shell.close();
   }
 
   #begin(input: UserInput, preferences: Preferences): void {
@@ -206,7 +216,7 @@ export class OpenChat {
     try {
       const route = modelRouteOf(state, preferences);
       const title = await writeTitle(question, answer, (prompt) =>
-        askPlainly(this.host.backend, route, prompt, new AbortController().signal),
+        askPlainly(this.host.backend, route, prompt, this.#closed.signal),
       );
       if (title && isUnnamed()) state.update({ title });
       await state.save();

@@ -1,5 +1,5 @@
 import type { Preferences } from "@/chat/host";
-import { readSettings, saveSettings } from "@/extension/settings";
+import { readSettings, updateSettings } from "@/extension/settings";
 import { builtInSkills } from "@/skills/built-in";
 
 export async function readPreferences(): Promise<Preferences> {
@@ -15,8 +15,9 @@ export async function readPreferences(): Promise<Preferences> {
 }
 
 export async function allowMcpTool(serverName: string, tool: string): Promise<void> {
-  const mcpServers = (await readSettings()).mcpServers.map((server) =>
-    server.name === serverName ? { ...server, allowedTools: [...new Set([...server.allowedTools, tool])] } : server,
-  );
-  await saveSettings({ mcpServers });
+  await updateSettings(({ mcpServers }) => ({
+    mcpServers: mcpServers.map((server) =>
+      server.name === serverName ? { ...server, allowedTools: [...new Set([...server.allowedTools, tool])] } : server,
+    ),
+  }));
 }
