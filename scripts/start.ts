@@ -5,7 +5,7 @@ import { installPhoenix, PHOENIX_VERSION } from "./lib/install-phoenix";
 import { startPhoenix } from "./lib/local-phoenix";
 import { PerchBrowser, requireBrowser } from "./lib/perch-browser";
 import { PhoenixSeeder } from "./lib/phoenix-seeder";
-import { CACHE, main, npm, SetupError } from "./lib/programs";
+import { build, CACHE, main, SetupError } from "./lib/programs";
 import { loadSamples } from "./samples/load-samples";
 
 // Not Phoenix's usual 6006: Perch knows a Phoenix by its address, and the user's own may have that one.
@@ -22,11 +22,6 @@ function parseEndpoint(typed: string): string {
   const url = URL.parse(typed.includes("://") ? typed : `${scheme}://${typed}`);
   if (url && /^https?:$/.test(url.protocol)) return url.href.replace(/\/(v1(\/traces)?|graphql)\/?$/, "/");
   throw new SetupError("PHOENIX_ENDPOINT is not a web address. Set it to one such as http://localhost:6006.");
-}
-
-async function build(): Promise<void> {
-  console.log("Building Perch…");
-  if (!(await npm("run", "build"))) throw new SetupError("The build failed. Fix the error above and try again.");
 }
 
 /** Returns the page to open. */

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import provideTestPhoenixes from "@/tests/support/global-setup";
 import { installPhoenix } from "./lib/install-phoenix";
 import { requireBrowser } from "./lib/perch-browser";
-import { main, npm, SetupError } from "./lib/programs";
+import { build, main, npm, SetupError } from "./lib/programs";
 
 // All workers share one Phoenix, which is a single process.
 const WORKERS = Math.min(availableParallelism(), 4);
@@ -15,11 +15,11 @@ async function loadRealTraces(): Promise<void> {
 }
 
 function vitest(project: string): Promise<boolean> {
-  return npm("exec", "--", "vitest", "run", `--project=${project}`, `--maxWorkers=${WORKERS}`);
+  return npm(["exec", "--", "vitest", "run", `--project=${project}`, `--maxWorkers=${WORKERS}`]);
 }
 
 async function buildAndRunUnitTests(): Promise<boolean> {
-  if (!(await npm("run", "build"))) throw new SetupError("The build failed, so no test ran.");
+  await build();
   return vitest("unit");
 }
 
@@ -35,7 +35,7 @@ await main(async (cleanup) => {
   const passed = {
     unit,
     phoenix: await vitest("phoenix"),
-    browser: await npm("exec", "--", "playwright", "test", `--workers=${WORKERS}`),
+    browser: await npm(["exec", "--", "playwright", "test", `--workers=${WORKERS}`]),
   };
 
   const failed = Object.entries(passed).flatMap(([suite, ok]) => (ok ? [] : [`tests/${suite}`]));

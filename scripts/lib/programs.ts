@@ -18,20 +18,29 @@ export function findProgram(...candidates: string[]): string | undefined {
     .find((file) => existsSync(file));
 }
 
-/** Runs a program in the project's folder, with its output on ours. Resolves to whether it succeeded. */
-export async function run(program: string, args: string[]): Promise<boolean> {
-  const child = spawn(program, args, { cwd: ROOT, stdio: "inherit" });
+/** Runs a program in the project's folder, and resolves to whether it succeeded. A quiet one is heard only if it fails. */
+export async function run(program: string, args: string[], { quiet = false } = {}): Promise<boolean> {
+  const child = spawn(program, args, { cwd: ROOT, stdio: quiet ? "pipe" : "inherit" });
+  const output: Buffer[] = [];
+  for (const stream of [child.stdout, child.stderr]) stream?.on("data", (chunk) => output.push(chunk));
   const interrupt = (): boolean => child.kill("SIGINT");
   process.once("exit", interrupt);
-  const [code] = await once(child, "exit").finally(() => process.off("exit", interrupt));
+  const [code] = await once(child, "close").finally(() => process.off("exit", interrupt));
+  if (code !== 0) process.stderr.write(Buffer.concat(output));
   return code === 0;
 }
 
 /** Runs the npm that started this script. */
-export function npm(...args: string[]): Promise<boolean> {
+export function npm(args: string[], options?: { quiet: boolean }): Promise<boolean> {
   const script = process.env.npm_execpath;
   if (!script) throw new SetupError("Run this through npm: `npm start` or `npm test`.");
-  return run(process.execPath, [script, "--silent", ...args]);
+  return run(process.execPath, [script, "--silent", ...args], options);
+}
+
+export async function build(): Promise<void> {
+  console.log("Building Perch…");
+  if (await npm(["run", "build"], { quiet: true })) return;
+  throw new SetupError("The build failed. Fix the error above and try again.");
 }
 
 /** Runs a script's body until it ends or is interrupted, then undoes what it registered in `cleanup`, and exits. */

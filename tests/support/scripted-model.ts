@@ -28,6 +28,7 @@ export interface Reply {
   reasoning?: string;
   /** An `input` that is a string is sent as it is, so it can be broken JSON (in OpenAI's formats). */
   toolCalls?: { name: string; input: unknown; id?: string }[];
+  /** `input` includes `cacheRead`, which Bedrock's format leaves out. */
   usage?: { input: number; output: number; cacheRead?: number };
   finishReason?: "length" | "content_filter";
   /** An HTTP error in place of a reply. `retryAfter` is in seconds, 0 by default. */
@@ -71,7 +72,7 @@ function toFixture({ text, reasoning, toolCalls, usage, finishReason, error }: R
     const { status, message = `Scripted HTTP ${status}`, code, retryAfter = 0 } = error;
     return { status, retryAfter, error: { message, code } };
   }
-  const { input = 100, output = 10, cacheRead = 0 } = usage ?? {};
+  const { input = 100, output = 10 } = usage ?? {};
   const calls = toolCalls?.map(({ input, ...call }) => ({
     ...call,
     arguments: typeof input === "string" ? input : JSON.stringify(input),
@@ -82,7 +83,7 @@ function toFixture({ text, reasoning, toolCalls, usage, finishReason, error }: R
     reasoning,
     finishReason,
     usage: {
-      ...{ prompt_tokens: input, completion_tokens: output, prompt_tokens_details: { cached_tokens: cacheRead } },
+      ...{ prompt_tokens: input, completion_tokens: output },
       ...{ input_tokens: input, output_tokens: output },
       ...{ promptTokenCount: input, candidatesTokenCount: output },
     },
@@ -200,15 +201,25 @@ export class ScriptedModel {
   }
 }
 
+/** aimock reports no cached tokens, so they are written in beside its count of input tokens. */
+function withCacheRead(body: string, url: string, cached: number): string {
+  return body.replace(/"(prompt_tokens|input_tokens|promptTokenCount)":(\d+)/g, (count, name, total) => {
+    if (url.endsWith("/messages")) return `"input_tokens":${total - cached},"cache_read_input_tokens":${cached}`;
+    if (name === "promptTokenCount") return `${count},"cachedContentTokenCount":${cached}`;
+    return `${count},"${name}_details":{"cached_tokens":${cached}}`;
+  });
+}
+
 async function relay(formatted: Response, response: ServerResponse, reply: Reply): Promise<void> {
   // Latin-1 keeps every byte of Bedrock's binary stream.
-  const body = Buffer.from(await formatted.arrayBuffer()).toString("latin1");
+  const plain = Buffer.from(await formatted.arrayBuffer()).toString("latin1");
+  const body = reply.usage?.cacheRead ? withCacheRead(plain, formatted.url, reply.usage.cacheRead) : plain;
   const type = formatted.headers.get("content-type") ?? "application/json";
   const chunks = type.includes("text/event-stream") ? body.split(/(?<=\n\r?\n)/) : (body.match(/.{1,64}/gs) ?? []);
   await reply.hold?.pass();
   response.writeHead(formatted.status, {
     "content-type": type,
-    ...(reply.error && { "retry-after": reply.error.retryAfter ?? 0 }),
+    ...(reply.error && { "retry-after": String(reply.error.retryAfter ?? 0) }),
   });
   for (const [index, chunk] of chunks.entries()) {
     if (index === Math.floor(chunks.length / 2)) {

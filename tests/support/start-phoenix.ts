@@ -17,7 +17,9 @@ function routeToScriptedModels(): Promise<LoopbackServer> {
 /** A Phoenix with an empty database that fetches nothing from the internet and leaves nothing behind. */
 export async function startTestPhoenix(env: Record<string, string> = {}): Promise<RunningPhoenix> {
   const folder = mkdtempSync(path.join(tmpdir(), "perch-phoenix-"));
-  // Without a file here, Phoenix tries to download its WebAssembly sandbox.
+  // On exit, so that an interrupted run cleans up too.
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  // Without a file here, Phoenix may try to download its WebAssembly sandbox.
   const sandbox = path.join(folder, "sandbox.wasm");
   writeFileSync(sandbox, "unused");
   const models = await routeToScriptedModels();
@@ -35,7 +37,6 @@ export async function startTestPhoenix(env: Record<string, string> = {}): Promis
     async stop() {
       await phoenix.stop();
       await models.close();
-      rmSync(folder, { recursive: true, force: true });
     },
   };
 }

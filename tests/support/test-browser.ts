@@ -1,6 +1,9 @@
 import type { Page } from "@playwright/test";
+import type { browser } from "wxt/browser";
 import { PerchBrowser } from "@/scripts/lib/perch-browser";
 import { waitFor } from "@/scripts/lib/wait";
+
+declare const chrome: typeof browser;
 
 /** Adds the things that happen to a running extension. */
 export class TestBrowser extends PerchBrowser {
@@ -8,9 +11,9 @@ export class TestBrowser extends PerchBrowser {
   async clickToolbarButton(page: Page): Promise<void> {
     await page.bringToFront();
     const { targetInfos } = await this.devtools.send("Target.getTargets", { filter: [{ type: "tab" }] });
-    const tabs = targetInfos.filter(({ url }) => url === page.url());
-    if (tabs.length !== 1) throw new Error(`Expected one tab at ${page.url()}, found ${tabs.length}.`);
-    await this.devtools.send("Extensions.triggerAction", { id: this.extensionId, targetId: tabs[0].targetId });
+    const [tab, another] = targetInfos.filter(({ url }) => url === page.url());
+    if (!tab || another) throw new Error(`Expected exactly one tab at ${page.url()}.`);
+    await this.devtools.send("Extensions.triggerAction", { id: this.extensionId, targetId: tab.targetId });
   }
 
   async closePanel(): Promise<void> {

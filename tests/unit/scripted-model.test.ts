@@ -20,13 +20,14 @@ const providers = {
 const tools = { bash: tool({ inputSchema: z.object({ command: z.string() }) }) };
 const LONG = "One two three four five six seven eight nine ten eleven twelve.";
 
-describe.for(Object.entries(providers))("%s", ([, connect]) => {
+describe.for(Object.entries(providers))("%s", ([name, connect]) => {
   test("streams text and tool calls, and records the request", async ({ model }) => {
-    model.queue({ text: "Looking ✓", ...callBash("ls"), usage: { input: 70, output: 7 } });
+    model.queue({ text: "Looking ✓", ...callBash("ls"), usage: { input: 70, output: 7, cacheRead: 50 } });
     const result = streamText({ model: connect(model), system: "Be brief.", prompt: "Why?", tools });
     expect(await result.text).toBe("Looking ✓");
     expect(await result.toolCalls).toMatchObject([{ toolName: "bash", input: { command: "ls" } }]);
     expect(await result.usage).toMatchObject({ inputTokens: 70, outputTokens: 7 });
+    if (name !== "bedrock") expect((await result.usage).inputTokenDetails.cacheReadTokens).toBe(50);
     expect(model.requests).toMatchObject([{ system: "Be brief.", lastText: "Why?", toolNames: ["bash"] }]);
   });
 });
