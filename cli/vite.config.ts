@@ -42,4 +42,4 @@ export function cliConfig(entries: string[], outDir: string): UserConfig {
   };
 }
 
-export default defineConfig(cliConfig(["shell-worker.ts"], ".output/cli"));
+export default defineConfig(cliConfig(["perch.ts", "shell-worker.ts"], ".output/cli"));

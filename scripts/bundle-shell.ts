@@ -51,6 +51,8 @@ const PATCHES: Patch[] = [
     find: /Module\["callMain"\] = callMain;([\s\S]*)/,
     replacement: "Object.assign(Module, { callMain, FS, ENV });$1\nexport const createJq = import_jq.default;",
   },
+  // A crash of jq is reported by the command, not on the console.
+  { file: JQ_RUNTIME, find: /console\.error\(message\);/, replacement: "" },
 ];
 
 const WASM_FILES = [

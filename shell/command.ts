@@ -21,6 +21,8 @@ export interface CommandContext extends ScriptContext {
   readBytes(path: string): Promise<Uint8Array>;
   readText(path: string): Promise<string>;
   readStdin(): Promise<string>;
+  /** A query given as the one argument, as the name of a file, or on stdin. */
+  readQuery(args: readonly string[]): Promise<string>;
   resolvePath(path: string): string;
   fs: IFileSystem;
   /** The exported variables. */

@@ -1,11 +1,12 @@
 import { delay } from "es-toolkit";
 import { PerchError } from "@/lib/problem";
-import { type FetchService, serveFetch } from "@/lib/remote-fetch";
+import { type Fetch, type FetchService, serveFetch } from "@/lib/remote-fetch";
 import { MAX_PHOENIX_REQUESTS, MAX_SLEEP_SECONDS } from "./limits";
+import { type McpCalls, serveMcp } from "./mcp-host";
 import type { ShellRequest } from "./types";
 
 /** What commands can ask of the world outside the Worker. To add a call, declare it here and serve it below. */
-export interface HostCalls extends FetchService {
+export interface HostCalls extends FetchService, McpCalls {
   sleep(milliseconds: number): Promise<void>;
   readStdin(): Promise<Uint8Array>;
 }
@@ -20,22 +21,25 @@ export interface ScriptRun {
 }
 
 export function serveHostCalls({ request, ended, halt }: ScriptRun): HostCalls {
-  const { phoenix } = request;
+  const { baseUrl } = request.phoenix;
   let requests = 0;
   let slept = 0;
 
+  const fetch: Fetch = async (url, init) => {
+    if (!String(url).startsWith(`${baseUrl}/`)) {
+      throw new PerchError("invalid", `The shell reaches only ${baseUrl}, not ${url}.`);
+    }
+    if (++requests > MAX_PHOENIX_REQUESTS) {
+      halt(
+        `it sent ${MAX_PHOENIX_REQUESTS} requests to Phoenix. Look for an endless loop, or fetch many rows in one command.`,
+      );
+    }
+    return request.phoenix.fetch(url, init);
+  };
+
   return {
-    ...serveFetch((url, init) => {
-      if (!String(url).startsWith(`${phoenix.baseUrl}/`)) {
-        throw new PerchError("invalid", `The shell reaches only ${phoenix.baseUrl}, not ${url}.`);
-      }
-      if (++requests > MAX_PHOENIX_REQUESTS) {
-        halt(
-          `it sent ${MAX_PHOENIX_REQUESTS} requests to Phoenix. Look for an endless loop, or fetch many rows in one command.`,
-        );
-      }
-      return phoenix.fetch(url, init);
-    }, ended),
+    ...serveFetch(fetch, ended),
+    ...serveMcp({ ...request, phoenix: { baseUrl, fetch } }, ended),
     sleep(milliseconds) {
       slept += milliseconds;
       if (slept > MAX_SLEEP_SECONDS * 1000) {

@@ -1,4 +1,5 @@
 import { mapValues, noop } from "es-toolkit";
+import { unlessAborted } from "@/lib/abort";
 import { PerchError } from "@/lib/problem";
 import { type Channel, connectRpc, type RpcConnection } from "@/lib/rpc";
 import { BusyTimer } from "./busy-timer";
@@ -96,11 +97,7 @@ export function openShell(startWorker: StartWorker): Shell {
       const result = queue.then(() => runNow(request));
       queue = result.catch(noop);
       // A script that still waits its turn is stopped at once too.
-      return new Promise((resolve, reject) => {
-        const stop = (): void => reject(request.signal.reason);
-        request.signal.addEventListener("abort", stop);
-        result.then(resolve, reject).finally(() => request.signal.removeEventListener("abort", stop));
-      });
+      return unlessAborted(result, request.signal);
     },
     close() {
       isClosed = true;

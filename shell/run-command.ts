@@ -88,5 +88,24 @@ function createContext(
     });
   };
   const readText = async (path: string): Promise<string> => new TextDecoder().decode(await readBytes(path));
-  return { ...script, fs: shell.fs, env: shell.exportedEnv ?? {}, resolvePath, readBytes, readText, readStdin, warn };
+  const readQuery = async ([query = "-", extra]: readonly string[]): Promise<string> => {
+    if (extra !== undefined)
+      throw new UsageError(`"${extra}" is one argument too many. Put the whole query in quotes.`);
+    const isFile =
+      query === "-" || /^\S+\.(sql|gql|graphql)$/.test(query) || (await shell.fs.exists(resolvePath(query)));
+    const text = query && isFile ? await readText(query) : query;
+    if (!text.trim()) throw new UsageError("give a query, as an argument, a file or on stdin.");
+    return text;
+  };
+  return {
+    ...script,
+    readQuery,
+    fs: shell.fs,
+    env: shell.exportedEnv ?? {},
+    resolvePath,
+    readBytes,
+    readText,
+    readStdin,
+    warn,
+  };
 }

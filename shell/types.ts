@@ -10,6 +10,9 @@ export type Files = ReadonlyMap<string, Uint8Array>;
 /** New contents by absolute path; `null` for a deleted file. */
 export type FileEdits = ReadonlyMap<string, Uint8Array | null>;
 
+/** What the `mcp` command calls Phoenix's own MCP server. */
+export const PHOENIX_SERVER = "phoenix";
+
 export interface McpServer {
   name: string;
   url: string;

@@ -1,0 +1,48 @@
+#!/usr/bin/env node
+import { Command, InvalidArgumentError, Option } from "commander";
+import { toProblem } from "@/lib/problem";
+import { description, version } from "@/package.json";
+import { type CliOptions, DEFAULT_ENDPOINT } from "./options";
+import { print, printError } from "./terminal";
+
+/** As other programs answer a wrong call. */
+const USAGE_EXIT_CODE = 2;
+
+function parseTokens(text: string): number {
+  const tokens = Number(text.replace(/[_,](?=\d{3})/g, ""));
+  if (Number.isSafeInteger(tokens) && tokens > 0) return tokens;
+  throw new InvalidArgumentError("Give a whole number above 0, such as 500000.");
+}
+
+const program = new Command("perch")
+  .description(description)
+  .version(version)
+  .option("-p, --prompt <text>", "run one turn and print its answer")
+  .addOption(new Option("--endpoint <url>", "the address of Phoenix").env("PHOENIX_ENDPOINT").default(DEFAULT_ENDPOINT))
+  .addOption(new Option("--api-key <key>", "a Phoenix API key").env("PHOENIX_API_KEY"))
+  .option("--page <url>", "take this Phoenix page as the context")
+  .option("--provider <name>", "the model's provider (default: the first with a key in the environment)")
+  .option("--model <name>", "the model (default: the provider's first)")
+  .option("--base-url <url>", "the provider's address, as for --provider openai-compatible")
+  .option("--max-turn-tokens <n>", "end the turn past this many tokens", parseTokens, 1_000_000)
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError("See perch --help.")
+  .exitOverride(({ exitCode }) => process.exit(exitCode && USAGE_EXIT_CODE))
+  .action(async (options: CliOptions) => {
+    if (options.prompt === undefined) return print(program.helpInformation());
+    // Loaded here so that `perch sh` starts without the model's libraries.
+    process.exitCode = await (await import("./one-turn")).runOneTurn(options.prompt, options);
+  });
+
+program
+  .command("sh")
+  .description("run a script in Perch's shell, with no model: perch sh 'spans --help'")
+  .argument("<script>", "a bash script, in quotes")
+  .action(async (script: string) => {
+    process.exitCode = await (await import("./one-script")).runOneScript(script, program.opts<CliOptions>());
+  });
+
+await program.parseAsync().catch((error: unknown) => {
+  printError(`perch: ${toProblem(error).message}\n`);
+  process.exitCode = 1;
+});

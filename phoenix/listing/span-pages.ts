@@ -1,0 +1,74 @@
+import { z } from "zod";
+import type { PhoenixClient } from "@/phoenix/client";
+import { PAGE_SIZE, type Selection } from "./selection";
+
+/** A GraphQL span, with whichever fields were selected. */
+export type SpanNode = Record<string, unknown>;
+
+export interface SpanQuery {
+  select: string[];
+  sort?: { col: string; dir: "asc" | "desc" };
+  pageSize?: number;
+}
+
+const pageSchema = z.object({
+  node: z.object({
+    spans: z.object({
+      edges: z.array(z.object({ node: z.custom<SpanNode>() })),
+      pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
+    }),
+  }),
+});
+
+export async function* spanPages(phoenix: PhoenixClient, selection: Selection, { select, sort, pageSize = PAGE_SIZE }: SpanQuery): AsyncGenerator<SpanNode[]> {
+  const { project, start, end, spanFilter, traceFilter } = selection;
+  const query = `query($id: ID!, $first: Int!, $after: String, $timeRange: TimeRange, $sort: SpanSort, $spanFilter: String, $traceFilter: String) {
+    node(id: $id) { ... on Project {
+      spans(first: $first, after: $after, timeRange: $timeRange, sort: $sort, filterCondition: $spanFilter, traceFilterCondition: $traceFilter) {
+        edges { node { ${[...new Set(select)].join(" ")} } } pageInfo { hasNextPage endCursor } } } } }`;
+  const variables = { id: project.id, first: pageSize, timeRange: { start, end }, sort, spanFilter, traceFilter };
+  let after: string | undefined;
+  do {
+    const { edges, pageInfo } = (await phoenix.graphql(pageSchema, query, { ...variables, after })).node.spans;
+    yield edges.map(({ node }) => node);
+    after = (pageInfo.hasNextPage && pageInfo.endCursor) || undefined;
+  } while (after);
+}
+
+export async function countSpans(phoenix: PhoenixClient, { project, start, end, spanFilter }: Selection): Promise<number> {
+  const { node } = await phoenix.graphql(
+    z.object({ node: z.object({ recordCount: z.number() }) }),
+    `query($id: ID!, $timeRange: TimeRange, $spanFilter: String) { node(id: $id) { ... on Project {
+      recordCount(timeRange: $timeRange, filterCondition: $spanFilter) } } }`,
+    { id: project.id, timeRange: { start, end }, spanFilter },
+  );
+  return node.recordCount;
+}
+
+/** The pages of one of a project's REST lists. */
+export async function* restPages<Item>(
+  phoenix: PhoenixClient,
+  { project, start, end }: Selection,
+  list: "spans" | "traces",
+  item: z.ZodType<Item>,
+  query: Record<string, string | number>,
+): AsyncGenerator<Item[]> {
+  const schema = z.object({ data: z.array(item), next_cursor: z.string().nullish() });
+  const path = `/v1/projects/${encodeURIComponent(project.id)}/${list}`;
+  let cursor: string | undefined;
+  do {
+    const page = await phoenix.rest(schema, path, { query: { limit: PAGE_SIZE, start_time: start, end_time: end, ...query, cursor } });
+    yield page.data;
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor);
+}
+
+/** Pages until they hold `limit` rows. */
+export async function* firstRows<Item>(pages: AsyncIterable<Item[]>, limit: number): AsyncGenerator<Item[]> {
+  let count = 0;
+  for await (const page of pages) {
+    yield page;
+    count += page.length;
+    if (count >= limit) return;
+  }
+}

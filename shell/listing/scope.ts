@@ -1,0 +1,101 @@
+import { PerchError } from "@/lib/problem";
+import type { PageContext } from "@/page/context";
+import { checkFilter, findProject, listProjects, type Project } from "@/phoenix/listing/projects";
+import type { Selection } from "@/phoenix/listing/selection";
+import { type CommandContext, UsageError } from "@/shell/command";
+import { parseTime } from "./time";
+
+export interface ScopeFlags {
+  project?: string;
+  filter?: string;
+  since?: string;
+  until?: string;
+  all?: true;
+}
+
+type Limits = Omit<Selection, "project">;
+
+const EVERY_PROJECT = "*";
+
+/** What the spans tab starts with. It hides no trace. */
+const ROOT_FILTER = /^parent_(id|span) is None$/;
+
+function ownTimeRange({ since, until }: ScopeFlags): Limits | undefined {
+  if (since === undefined && until === undefined) return undefined;
+  const start = since === undefined || since === "all" ? undefined : parseTime("--since", since);
+  const end = until === undefined ? undefined : parseTime("--until", until);
+  if (start && end && start >= end) {
+    throw new UsageError(
+      `--since (${start}) is not before --until (${end}). A date alone means its midnight, and a duration that long ago.`,
+    );
+  }
+  return { start, end };
+}
+
+function cutsProject({ start, end }: NonNullable<PageContext["timeRange"]>, { startTime, endTime }: Project): boolean {
+  return (
+    (startTime !== null && Date.parse(startTime) < Date.parse(start)) ||
+    (endTime !== null && end !== undefined && Date.parse(endTime) >= Date.parse(end))
+  );
+}
+
+/** The page's time range and filter, where the call sets none of its own. Says so when they leave something out. */
+function pageLimits(
+  on: "spans" | "traces",
+  flags: ScopeFlags,
+  project: Project,
+  { page, warn }: CommandContext,
+): Limits {
+  const limits: Limits = {};
+  const applied: string[] = [];
+  const { timeRange, filter } = page ?? {};
+  if (timeRange && flags.since === undefined && flags.until === undefined) {
+    const { key, start, end } = timeRange;
+    Object.assign(limits, { start: new Date(start).toISOString(), end });
+    if (cutsProject(timeRange, project))
+      applied.push(`time range (${key ? `last ${key}` : `${start} to ${end ?? "now"}`})`);
+  }
+  const isOfUse = filter && filter.on !== "sessions" && !(on === "traces" && ROOT_FILTER.test(filter.condition));
+  if (isOfUse && flags.filter === undefined) {
+    limits[filter.on === "spans" ? "spanFilter" : "traceFilter"] = filter.condition;
+    applied.push(`filter (${filter.condition})`);
+  }
+  if (applied.length > 0) warn(`narrowed to the page's ${applied.join(" and ")}; --all drops that.`);
+  return limits;
+}
+
+/** One selection for each project that the call covers. */
+export async function resolveScope(
+  on: "spans" | "traces",
+  flags: ScopeFlags,
+  context: CommandContext,
+): Promise<{ selections: Selection[]; isEveryProject: boolean }> {
+  const { phoenix, page } = context;
+  const condition = flags.filter?.trim() || undefined;
+  const own: Limits = {
+    ...ownTimeRange(flags),
+    ...(condition && { [on === "spans" ? "spanFilter" : "traceFilter"]: condition }),
+  };
+  const pageProject = page?.objects.find(({ type }) => type === "project")?.id;
+  const wanted = flags.project ?? pageProject ?? EVERY_PROJECT;
+  const isEveryProject = wanted === EVERY_PROJECT;
+  const projects = isEveryProject ? await listProjects(phoenix) : [await findProject(phoenix, wanted)];
+
+  const [first] = projects;
+  const isPageProject = first && !isEveryProject && first.id === pageProject;
+  const limits = { ...(isPageProject && !flags.all && pageLimits(on, flags, first, context)), ...own };
+  const filters = [
+    ["Span", limits.spanFilter],
+    ["Trace", limits.traceFilter],
+  ] as const;
+  for (const [language, filter] of filters) {
+    const reason = first && filter && (await checkFilter(phoenix, first, language, filter));
+    if (reason)
+      throw new PerchError(
+        "invalid",
+        `Phoenix refuses the filter \`${filter}\`: ${reason}\nIt is a Python expression. For names and examples: ${on} --help`,
+      );
+  }
+  const withTraces = isEveryProject ? projects.filter(({ startTime }) => startTime !== null) : projects;
+  return { selections: withTraces.map((project) => ({ project, ...limits })), isEveryProject };
+}
