@@ -55,6 +55,7 @@ export function createBackendFetch(phoenixFetch: (baseUrl: string) => Fetch): Fe
     return createBackend({
       credentials: async (provider) => (await readCredentials())[provider],
       defaultModel: settings.model,
+      docsUrl: settings.docsUrl,
       phoenix: (baseUrl) => new PhoenixClient({ baseUrl, fetch: phoenixFetch(baseUrl) }),
       mayRecordIn: (baseUrl) => settings.phoenixModelsAccepted.includes(baseUrl),
     })(request);

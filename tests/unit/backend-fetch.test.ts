@@ -1,0 +1,62 @@
+import "fake-indexeddb/auto";
+import { afterEach, beforeEach, expect, onTestFinished, vi } from "vitest";
+import { createBackendFetch } from "@/extension/backend";
+import { database } from "@/extension/database";
+import { saveCredentials, saveSettings } from "@/extension/settings";
+import { chatRequest, MODELS, step, TEST_KEY } from "@/tests/support/backend";
+import { Gate } from "@/tests/support/scripted-model";
+import { test } from "@/tests/support/vitest";
+import { events, startCanned } from "@/tests/support/wire";
+
+const getPlatformInfo = vi.hoisted(() => vi.fn());
+vi.mock("wxt/browser", () => ({ browser: { runtime: { getPlatformInfo } } }));
+
+const backend = createBackendFetch(() => fetch);
+
+beforeEach(() => database.clearAll());
+afterEach(() => void vi.useRealTimers());
+
+test("nothing reaches a model or a backend before consent", async ({ model }) => {
+  await saveCredentials("openai-compatible", { baseUrl: model.baseUrl });
+  await saveSettings({ model: MODELS.compatible });
+  expect((await step(backend, {})).problem?.kind).toBe("consent-needed");
+  await saveSettings({ backend: { url: `${model.baseUrl}/chat/completions` } });
+  expect((await step(backend, {})).problem?.kind).toBe("consent-needed");
+  expect(model.requests).toEqual([]);
+});
+
+test("a backend from settings gets its token and no provider key, and its failures are named", async () => {
+  const server = await startCanned(events({ type: "finish" }), { status: 401, body: "" });
+  onTestFinished(server.close);
+  await saveCredentials("anthropic", { apiKey: TEST_KEY, baseUrl: server.url });
+  await saveSettings({ consented: true, backend: { url: `${server.url}/chat`, token: "team" } });
+
+  expect((await step(backend, { model: MODELS.anthropic })).finished).toBe(true);
+  expect(server.requests).toMatchObject([{ path: "/chat", headers: { authorization: "Bearer team" } }]);
+  expect(JSON.stringify(server.requests)).not.toContain(TEST_KEY);
+  expect((await step(backend, {})).problem?.message).toContain("did not accept the token");
+  await server.close();
+  expect((await step(backend, {})).problem?.message).toContain("Could not reach the backend");
+});
+
+test.for(["ends", "is cancelled"])("the worker is kept alive until the stream %s", async (how, { model }) => {
+  await saveCredentials("openai-compatible", { baseUrl: model.baseUrl });
+  await saveSettings({ consented: true, model: MODELS.compatible });
+  const gate = new Gate();
+  model.queue({ text: "Late", hold: gate });
+  getPlatformInfo.mockClear();
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+
+  const response = await backend(chatRequest({}));
+  await gate.reached;
+  vi.advanceTimersByTime(45_000);
+  expect(getPlatformInfo).toHaveBeenCalledTimes(2);
+
+  if (how === "ends") {
+    gate.release();
+    await response.text();
+  } else {
+    await response.body!.cancel();
+  }
+  await expect.poll(() => vi.getTimerCount()).toBe(0);
+});
