@@ -46,7 +46,7 @@ test("Phoenix's own model searches the docs once accepted, and web search shows 
   const docs = await startDocsServer((query) => `The docs on ${query}: set session.id.`);
   const anthropic = await startCanned(WEB_SEARCHES.anthropic);
   try {
-    await perch.grant(docs.url);
+    await perch.grant(docs.url, anthropic.url);
     const { panel } = await ready("/projects", {
       settings: { model: lent.choice, docsSearch: true, docsUrl: docs.url },
     });
@@ -64,6 +64,7 @@ test("Phoenix's own model searches the docs once accepted, and web search shows 
     await perch.saveCredentials("anthropic", { baseUrl: anthropic.url, apiKey: TEST_KEY });
     await perch.saveSettings({ model: MODELS.anthropic });
     await panel.getByRole("button", { name: /web/i }).click();
+    await expect(panel.getByRole("button", { name: /web/i, pressed: true })).toBeVisible();
     await ask(panel, "What are evals?");
     await panel.getByText("1 source").click();
     await expect(panel.getByRole("link", { name: SOURCE.title })).toHaveAttribute("href", SOURCE.url);

@@ -4,10 +4,11 @@ import { PhoenixClient } from "@/phoenix/client";
 import { answered, backendAt, chatRequest, said, step } from "@/tests/support/backend";
 import { phoenix, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
 import { lendModel, recordsOf } from "@/tests/support/phoenix-models";
-import { Gate, type ScriptedModel } from "@/tests/support/scripted-model";
+import { Gate } from "@/tests/support/scripted-model";
 import { test } from "@/tests/support/vitest";
+import { geminiReply, SIGNED_CALLS, startCanned } from "@/tests/support/wire";
 
-async function setUp(model: ScriptedModel, api?: Parameters<typeof lendModel>[1]) {
+async function setUp(model: { url: string }, api?: Parameters<typeof lendModel>[1]) {
   const lent = await lendModel(model.url, api);
   onTestFinished(() => lent.remove().catch(() => {}));
   const secret = uniqueName("question");
@@ -63,6 +64,19 @@ describe("a model that Phoenix lends", () => {
       expect(await recordsOf(secret)).toBe(0);
     },
   );
+
+  test("gives Gemini its tool results as text, since Phoenix cannot pass them on", async () => {
+    const gemini = await startCanned(SIGNED_CALLS.google, geminiReply([{ text: "Done" }]));
+    onTestFinished(gemini.close);
+    const { backend, request } = await setUp(gemini, "google");
+    const first = await step(backend, request);
+    const second = await step(backend, { ...request, messages: [...request.messages, answered(first)] });
+    expect(second).toMatchObject({ text: "Done", finished: true });
+    expect(JSON.parse(gemini.requests[1]!.raw).contents.at(-1)).toEqual({
+      role: "user",
+      parts: [{ text: expect.stringMatching(/bash.*cat missing.*notes\.txt/s) }],
+    });
+  });
 
   test("leaves no record of a call that fails", async ({ model }) => {
     const { backend, request, secret, removed } = await setUp(model);

@@ -5,6 +5,12 @@ import { phoenix, uniqueName } from "./phoenix";
 const CLIENT_CONFIGS = {
   chat: (url: string) => openai(url, "CHAT_COMPLETIONS"),
   responses: (url: string) => openai(url, "RESPONSES"),
+  google: (baseUrl: string) => ({
+    googleGenai: {
+      googleGenaiAuthenticationMethod: { apiKey: "lent-key" },
+      googleGenaiClientKwargs: { httpOptions: { baseUrl } },
+    },
+  }),
   anthropic: (baseUrl: string) => ({
     anthropic: { anthropicAuthenticationMethod: { apiKey: "lent-key" }, anthropicClientKwargs: { baseUrl } },
   }),

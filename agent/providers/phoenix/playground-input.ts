@@ -1,16 +1,15 @@
-import type { LanguageModelV4CallOptions, LanguageModelV4Message } from "@ai-sdk/provider";
+import type { LanguageModelV4CallOptions } from "@ai-sdk/provider";
 import { z } from "zod";
 import { MAX_OUTPUT_TOKENS, RECENT_CLAUDE } from "@/agent/providers/provider";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
+import { toPlaygroundMessages } from "./playground-messages";
 
 interface PlaygroundModel {
   modelProvider: string;
   modelName: string;
   customProviderId?: string;
 }
-
-const ROLES = { system: "SYSTEM", user: "USER", assistant: "AI" };
 
 const PROVIDER_OF_SDK: Record<string, string> = { AWS_BEDROCK: "AWS", GOOGLE_GENAI: "GOOGLE" };
 
@@ -45,26 +44,6 @@ function invocationParameters({ modelProvider, modelName, customProviderId }: Pl
   return { openai: modelProvider === "OPENAI" && !customProviderId ? { extraBody: { store: false } } : {} };
 }
 
-function toPlaygroundMessages(message: LanguageModelV4Message): object[] {
-  if (message.role === "system") return [{ role: ROLES.system, content: [{ text: { text: message.content } }] }];
-  if (message.role === "tool") {
-    // Phoenix keeps one result per message.
-    return message.content
-      .filter((part) => part.type === "tool-result")
-      .map(({ toolCallId, output }) => ({
-        role: "TOOL",
-        content: [{ toolResult: { toolCallId, result: "value" in output ? output.value : output.type } }],
-      }));
-  }
-  const content = message.content.flatMap((part): object[] => {
-    if (part.type === "text") return [{ text: { text: part.text } }];
-    if (part.type !== "tool-call") return [];
-    const toolCall = { name: part.toolName, arguments: JSON.stringify(part.input) };
-    return [{ toolCall: { toolCallId: part.toolCallId, toolCall } }];
-  });
-  return content.length > 0 ? [{ role: ROLES[message.role], content }] : [];
-}
-
 /** A model call as the input of Phoenix's `chatCompletion` subscription. */
 export async function toPlaygroundInput(
   phoenix: PhoenixClient,
@@ -82,7 +61,7 @@ export async function toPlaygroundInput(
     promptVersion: {
       ...model,
       templateFormat: "NONE",
-      template: { messages: call.prompt.flatMap(toPlaygroundMessages) },
+      template: { messages: toPlaygroundMessages(call.prompt, model.modelProvider) },
       tools: { tools },
       invocationParameters: invocationParameters(model),
     },
