@@ -39,7 +39,9 @@ function withFlag(chunk: UIMessageChunk, tools: ToolSet): UIMessageChunk {
     return chunk;
   }
   const runsHere = chunk.providerExecuted || tools[chunk.toolName]?.execute !== undefined;
-  return { ...chunk, toolMetadata: { runs: runsHere ? "server" : "client" } };
+  // Gemini has its own name for the search.
+  const toolName = chunk.toolName === "server:GOOGLE_SEARCH_WEB" ? "web_search" : chunk.toolName;
+  return { ...chunk, toolName, toolMetadata: { runs: runsHere ? "server" : "client" } };
 }
 
 async function* toChunks(

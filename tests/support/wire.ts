@@ -88,7 +88,7 @@ function bedrockReply(...items: [type: string, payload: object][]): Canned {
   };
 }
 
-export const SIGNATURE = "U2lnbmVk+/==";
+export const SIGNATURE = "U2lnbmVk+/8=";
 export const THOUGHT = "Let me look.";
 
 const input = { command: "cat missing.txt" };

@@ -1,3 +1,4 @@
+import { getToolName, isToolUIPart } from "ai";
 import { describe, expect, onTestFinished } from "vitest";
 import { freePort } from "@/scripts/lib/loopback";
 import { backendAt, MODELS, said, step } from "@/tests/support/backend";
@@ -63,6 +64,8 @@ describe("web search", () => {
         { state: "output-available", toolMetadata: { runs: "server" } },
       ]);
 
+      expect(getToolName(message.parts.find(isToolUIPart))).toBe("web_search");
+
       model.queue("More");
       const next = await step(backendAt(model.url), {
         model: MODELS[provider],
@@ -71,7 +74,7 @@ describe("web search", () => {
       expect(next.text).toBe("More");
       expect(JSON.stringify(model.requests[0]!.body.tools)).not.toContain(tool);
       expect(model.requests[0]!.raw.includes(SIGNATURE)).toBe(provider === "anthropic" || provider === "google");
-      expect(model.requests[0]!.raw).not.toContain("item_reference");
+      expect(model.requests[0]!.raw).not.toMatch(/item_reference|functionCall/);
     },
   );
 
