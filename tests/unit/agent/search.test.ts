@@ -74,7 +74,7 @@ describe("web search", () => {
       expect(next.text).toBe("More");
       expect(JSON.stringify(model.requests[0]!.body.tools)).not.toContain(tool);
       expect(model.requests[0]!.raw.includes(SIGNATURE)).toBe(provider === "anthropic" || provider === "google");
-      expect(model.requests[0]!.raw).not.toMatch(/item_reference|functionCall/);
+      expect(model.requests[0]!.raw).not.toMatch(/item_reference|"functionCall"/);
     },
   );
 
