@@ -1,6 +1,5 @@
 import { chunk, groupBy, sumBy } from "es-toolkit";
 import { z } from "zod";
-import { PerchError } from "@/lib/problem";
 import type { PhoenixClient, RestOptions } from "./client";
 import { IDS_PER_LOOKUP, lookUp, type Target } from "./trace-lookup";
 import { type Annotation, type Recording, type Span, spanSchema } from "./transcript/types";
@@ -28,15 +27,8 @@ export interface LoadOptions {
   annotations: boolean;
 }
 
-export interface Loaded {
-  target: Target;
-  recording: Recording;
-}
-
-/** Reads the trace or session that a hex id, a session id or a GraphQL node id names. A span's id names its trace. */
-export async function loadRecording(phoenix: PhoenixClient, id: string, options: LoadOptions): Promise<Loaded> {
-  for await (const [, loaded] of loadRecordings(phoenix, [id], options)) if (loaded) return loaded;
-  throw new PerchError("not-found", describeMissing(id));
+export async function readTarget(phoenix: PhoenixClient, target: Target, options: LoadOptions): Promise<Recording> {
+  return toRecording(target, await readBatch(phoenix, [target], options));
 }
 
 export function describeMissing(id: string): string {
@@ -44,6 +36,7 @@ export function describeMissing(id: string): string {
 }
 
 /**
+ * Reads the traces and sessions that hex ids, session ids or GraphQL node ids name; a span's id names its trace.
  * Yields each id in order, with `undefined` if it names nothing. Small traces share a request, and only one
  * request's spans are held at a time.
  */
@@ -51,7 +44,7 @@ export async function* loadRecordings(
   phoenix: PhoenixClient,
   ids: readonly string[],
   options: LoadOptions,
-): AsyncGenerator<[id: string, loaded: Loaded | undefined]> {
+): AsyncGenerator<[id: string, recording: Recording | undefined]> {
   for (const group of chunk(ids, IDS_PER_LOOKUP)) {
     const targets = await lookUp(phoenix, group, options.annotations);
     for (const batch of batchesOf(group, targets)) {
@@ -62,7 +55,7 @@ export async function* loadRecordings(
       );
       for (const id of batch) {
         const target = targets.get(id);
-        yield [id, target && { target, recording: toRecording(target, read) }];
+        yield [id, target && toRecording(target, read)];
       }
     }
   }

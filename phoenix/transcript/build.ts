@@ -3,7 +3,7 @@ import { BackReferences } from "./back-references";
 import { Conversation, FoldedContents, unfoldedContents } from "./contents";
 import { type Bounds, chooseSpans, toSteps } from "./steps";
 import { type SpanNode, walkSpans } from "./tree";
-import type { Annotation, Entry, RecordedTrace, Recording, Step, TraceTranscript, Transcript } from "./types";
+import type { Annotation, Entry, RecordedTrace, Recording, TraceTranscript, Transcript } from "./types";
 import { textOf } from "./values";
 import { count, describeAnnotation, duration } from "./words";
 
@@ -19,23 +19,37 @@ export function buildTranscript({ project, session, traces }: Recording): Transc
     return transcript;
   });
   if (!session) return { id: traces[0]?.traceId ?? "", traces: told };
-  const partial = `PARTIAL: only the first ${traces.length} of ${session.traceCount} traces were read`;
+  const unread = sumBy(traces, ({ spanCount, spans }) => spanCount - spans.length);
+  const partial = [
+    ...(traces.length < session.traceCount
+      ? [`PARTIAL: only the first ${traces.length} of ${session.traceCount} traces were read`]
+      : []),
+    ...(unread > 0
+      ? [`PARTIAL: ${count(unread, "span")} past the size limit went unread. Read the last traces one by one.`]
+      : []),
+  ];
   return {
     id: session.sessionId,
     session: {
       facts: [`project ${project}`, count(session.traceCount, "trace")],
-      notes: [...(traces.length < session.traceCount ? [partial] : []), ...session.annotations.map(annotationNote)],
+      notes: [...partial, ...session.annotations.map(annotationNote)],
     },
     traces: told,
   };
 }
 
 /** One span on its own, with nothing folded: the whole request of a model call, and every attribute. */
-export function unfoldSpan({ spans, annotations }: RecordedTrace, spanId: string): Step[] {
-  const alone = spans.filter(({ context }) => context.span_id === spanId).map((span) => ({ ...span, parent_id: null }));
-  const visits = walkSpans(alone);
-  const bounds = boundsOf(visits.map(({ node }) => node));
-  return toSteps(visits, chooseSpans(visits, unfoldedContents, annotations, bounds), bounds);
+export function unfoldSpan({ traces }: Recording, spanId: string): Transcript | undefined {
+  for (const { traceId, spans, annotations } of traces) {
+    const span = spans.find(({ context }) => context.span_id === spanId);
+    if (!span) continue;
+    const visits = walkSpans([{ ...span, parent_id: null }]);
+    const bounds = boundsOf(visits.map(({ node }) => node));
+    const steps = toSteps(visits, chooseSpans(visits, unfoldedContents, annotations, bounds), bounds);
+    const facts = ["one span in full", span.start_time, ...(span.parent_id ? [`parent span ${span.parent_id}`] : [])];
+    return { id: traceId, unfoldedSpanId: spanId, traces: [{ traceId, facts, notes: [], steps }] };
+  }
+  return undefined;
 }
 
 export function entriesOf({ traces }: Transcript): Entry[] {

@@ -1,7 +1,7 @@
 import type { SpanNode } from "./tree";
 import type { Part } from "./types";
 import { nested, stringAt, textOf } from "./values";
-import { clip } from "./words";
+import { clipMiddle } from "./words";
 
 const STACK_LENGTH = 900;
 
@@ -29,5 +29,9 @@ function readException(attributes: unknown): Part {
     .split("\n")
     .filter((line) => !/^[\s^~]*$/.test(line) && !(message && line.endsWith(message)) && line !== type)
     .join("\n");
-  return { kind: "exception", text: `${summary}\n${stack}`, abridged: `${summary}\n${clip(frames, STACK_LENGTH)}` };
+  return {
+    kind: "exception",
+    text: `${summary}\n${stack}`,
+    abridged: `${summary}\n${clipMiddle(frames, STACK_LENGTH)}`,
+  };
 }

@@ -1,4 +1,4 @@
 export { buildTranscript, entriesOf, unfoldSpan } from "./build";
 export { renderOutline, renderWithin, sliceTranscript } from "./outline";
-export { renderStep, renderTranscript, TRANSCRIPT_TAG } from "./render";
+export { renderTranscript, TRANSCRIPT_TAG } from "./render";
 export type { Entry, Recording, Span, Step, Transcript } from "./types";

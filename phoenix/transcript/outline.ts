@@ -1,10 +1,9 @@
 import { sumBy } from "es-toolkit";
-import { oneLine, renderSessionHeading, renderStep, renderTraceHeading, renderTranscript } from "./render";
+import { inline, renderSessionHeading, renderStep, renderTraceHeading, renderTranscript } from "./render";
 import type { Step, TraceTranscript, Transcript } from "./types";
-import { clip, count } from "./words";
+import { clipMiddle, count } from "./words";
 
-/** Entries are cut to each of these lengths in turn, and only then are spans left out. */
-const ENTRY_LENGTHS = [16_000, 8_000, 4_000, 2_000, 1_000, 500];
+/** Entries are cut as far as this length, and only then are spans left out. */
 const BRIEF_ENTRY_LENGTH = 160;
 /** Errors and the span in focus keep this many times more. */
 const EMPHASIS = 4;
@@ -23,15 +22,19 @@ export function renderWithin(transcript: Transcript, budget: number, focusSpanId
   const whole = renderTranscript(transcript);
   if (whole.length <= budget) return whole;
   const blocks = blocksOf(transcript, focusSpanId);
-  for (const length of ENTRY_LENGTHS) {
+  let best = renderOutline(transcript, budget, focusSpanId);
+  // Searches for the longest entries that fit, to within a tenth.
+  for (let fits = BRIEF_ENTRY_LENGTH, tooLong = budget; tooLong > fits * 1.1; ) {
+    const length = Math.round(Math.sqrt(fits * tooLong));
     const outline = join(
       transcript,
       blocks,
       blocks.map((block) => renderBlock(block, length)),
     );
-    if (outline.length <= budget) return outline;
+    if (outline.length > budget) tooLong = length;
+    else [fits, best] = [length, outline];
   }
-  return renderOutline(transcript, budget, focusSpanId);
+  return best;
 }
 
 /** Every entry in brief. Past `budget`, it keeps the span in focus, the errors, the start and the end. */
@@ -99,7 +102,7 @@ function briefHeading(trace: TraceTranscript): string {
 function briefNotes(notes: string[]): string[] {
   const limit = 5;
   const more = notes.length > limit ? [`${count(notes.length - limit, "more note")} left out`] : [];
-  return [...notes.slice(0, limit).map((note) => clip(note, BRIEF_ENTRY_LENGTH)), ...more];
+  return [...notes.slice(0, limit).map((note) => clipMiddle(note, BRIEF_ENTRY_LENGTH)), ...more];
 }
 
 /** Cuts a step of very many entries between entries, so that no span text comes to stand in the first column. */
@@ -125,7 +128,9 @@ function join(transcript: Transcript, blocks: Block[], texts: (string | undefine
   const command = commandFor(transcript);
   const session = transcript.session && { ...transcript.session, notes: briefNotes(transcript.session.notes) };
   const lines = [
-    `This is an outline. Read any part whole with: ${command} --from SPAN_ID --to SPAN_ID`,
+    transcript.unfoldedSpanId
+      ? `This is an outline. Read it whole with: trace --span ${inline(transcript.unfoldedSpanId)}`
+      : `This is an outline. Read any part whole with: ${command} --from SPAN_ID --to SPAN_ID`,
     ...renderSessionHeading({ ...transcript, session }),
   ];
   let skipped: Step[] = [];
@@ -135,7 +140,7 @@ function join(transcript: Transcript, blocks: Block[], texts: (string | undefine
     const errors = sumBy(skipped, ({ isError, isEnd }) => Number(isError && !isEnd));
     const what = count(skipped.length, "step") + (errors > 0 ? ` with ${count(errors, "error")}` : "");
     lines.push(
-      `… ${what} left out: ${command} --from ${oneLine(skipped[0]?.spanId ?? "")} --to ${oneLine(skipped.at(-1)?.spanId ?? "")}`,
+      `… ${what} left out: ${command} --from ${inline(skipped[0]?.spanId ?? "")} --to ${inline(skipped.at(-1)?.spanId ?? "")}`,
     );
     skipped = [];
   };
@@ -156,5 +161,5 @@ function join(transcript: Transcript, blocks: Block[], texts: (string | undefine
 
 /** A session's id is the app's own text, so it is quoted for the shell. */
 function commandFor({ id }: Transcript): string {
-  return `trace ${/^\w[\w.:-]*$/.test(id) ? id : `'${oneLine(id).replaceAll("'", "'\\''")}'`}`;
+  return `trace ${/^\w[\w.:-]*$/.test(id) ? id : `'${inline(id).replaceAll("'", "'\\''")}'`}`;
 }

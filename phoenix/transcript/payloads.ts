@@ -33,14 +33,14 @@ export class Payloads {
     const whole = textOf(payload);
     const repeated = this.shownBySource.get(`${source} ${whole}`);
     if (repeated !== undefined) return repeated;
-    if (whole === "" || this.known.has(whole)) return undefined;
+    if (whole === "" || whole === "{}" || this.known.has(whole)) return undefined;
 
     const found = { echoes: 0, longEchoes: 0, values: [] as string[], texts: [] as string[] };
     const prune = (value: unknown, key: string): unknown => {
       if (isVector(value)) return prune(`[${value.length} numbers]`, key);
       if (isFields(value) && isKnownResponse(value)) return undefined;
       if (typeof value === "object" && value !== null) return pruneFields(value, key, prune);
-      if (value === null || value === "" || BOOKKEEPING.test(key)) return undefined;
+      if (value === null || value === "" || BOOKKEEPING.test(key) || (key === "isError" && !value)) return undefined;
       const text = String(value);
       const isDistinctive = text.length >= DISTINCTIVE_LENGTH;
       const isResult = isOwnWork && !isDistinctive && !key.endsWith("name");

@@ -1,5 +1,5 @@
 import type { Entry, Step, TraceTranscript, Transcript } from "./types";
-import { clip } from "./words";
+import { clipMiddle } from "./words";
 
 /** The tag to wrap a transcript in. No text from a span can open or close one that starts with this name. */
 export const TRANSCRIPT_TAG = "transcript";
@@ -37,19 +37,19 @@ export function renderStep(step: Step, maxEntryLength = Number.POSITIVE_INFINITY
   const words = [spanId, isError && "ERROR", isEnd && "end of", quotedIfOdd(name), ...facts].filter(
     (word) => word !== false,
   );
-  const heading = `${marks} ${words.map(oneLine).join(" ")}`;
+  const heading = `${marks} ${words.map(inline).join(" ")}`;
   return [heading, ...entries.map((entry) => renderEntry(entry, maxEntryLength))].join("\n");
 }
 
 function renderHeading(title: string, facts: string[], notes: string[]): string {
-  return [`=== ${[title, ...facts].map(oneLine).join(", ")}`, ...notes.map((note) => `note: ${indented(note)}`)].join(
+  return [`=== ${[title, ...facts].map(inline).join(", ")}`, ...notes.map((note) => `note: ${indented(note)}`)].join(
     "\n",
   );
 }
 
 function renderEntry({ kind, label, text, abridged }: Entry, maxLength: number): string {
-  const body = clip((abridged ?? text).replace(/^[\r\n]+/, "").trimEnd(), maxLength);
-  const title = !label ? kind : kind === "call" ? `call ${oneLine(label)}` : `${kind} (${oneLine(label)})`;
+  const body = clipMiddle((abridged ?? text).replace(/^[\r\n]+/, "").trimEnd(), maxLength);
+  const title = !label ? kind : kind === "call" ? `call ${inline(label)}` : `${kind} (${inline(label)})`;
   return `${title}: ${indented(body) || "[empty]"}`;
 }
 
@@ -57,8 +57,8 @@ function quotedIfOdd(name: string): string {
   return /^(?:\W|ERROR|end of|$)/.test(name) ? JSON.stringify(name) : name;
 }
 
-export function oneLine(text: string): string {
-  return defused(clip(text, MAX_LABEL_LENGTH).split(LINE_BREAK).join(" "));
+export function inline(text: string): string {
+  return defused(clipMiddle(text, MAX_LABEL_LENGTH).split(LINE_BREAK).join(" "));
 }
 
 export function indented(text: string): string {

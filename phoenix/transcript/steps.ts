@@ -1,6 +1,6 @@
 import { groupBy } from "es-toolkit";
 import type { Contents } from "./contents";
-import type { SpanNode, Visit } from "./tree";
+import { isAgent, type SpanNode, type Visit } from "./tree";
 import type { Annotation, Part, Step } from "./types";
 import { count, describeAnnotation, duration } from "./words";
 
@@ -56,7 +56,7 @@ export function chooseSpans(
 
 function standsOut(node: SpanNode, trace: Bounds): boolean {
   const { span, reading, parent, children } = node;
-  const isActor = ["AGENT", "GUARDRAIL", "EVALUATOR"].includes(span.span_kind) || span.name.startsWith("invoke_agent");
+  const isActor = isAgent(span) || ["GUARDRAIL", "EVALUATOR"].includes(span.span_kind);
   if (!parent || span.status_code === "ERROR" || isActor) return true;
   if (reading.type && reading.type !== "plumbing") return !node.wrapsMessages;
   const isSlow = node.end - node.start > Math.max(NOTICEABLE_MS, SLOW_SHARE * (trace.end - trace.start));

@@ -83,9 +83,14 @@ function breakCycles(nodes: SpanNode[]): void {
   }
 }
 
-/** A model call made inside a tool is another call, so a tool passes nothing up. */
-function tellParent({ parent, reading, wrapsMessages, wrapsTokens }: SpanNode): void {
+export function isAgent({ span_kind, name }: Span): boolean {
+  return span_kind === "AGENT" || name.startsWith("invoke_agent");
+}
+
+/** A model call made inside a tool or another agent is another call, so those pass nothing up. */
+function tellParent({ parent, span, reading, wrapsMessages, wrapsTokens }: SpanNode): void {
   if (!parent || reading.type === "tool" || reading.type === "retrieval") return;
+  if (isAgent(span) && !isAgent(parent.span)) return;
   parent.wrapsMessages ||= wrapsMessages || (reading.type === "model" && reading.input.length > 0);
   parent.wrapsTokens ||= wrapsTokens || reading.inputTokens !== undefined;
 }

@@ -106,6 +106,8 @@ export interface TraceTranscript {
 export interface Transcript {
   /** The session's id or the trace's: what to give `trace` to read it again. */
   id: string;
+  /** Set if this is one span on its own. */
+  unfoldedSpanId?: string;
   session?: { facts: string[]; notes: string[] };
   traces: TraceTranscript[];
 }

@@ -9,7 +9,7 @@ export function duration(milliseconds: number): string {
 }
 
 /** Keeps the start and the end of a long text, and says how much is left out between them. */
-export function clip(text: string, length: number): string {
+export function clipMiddle(text: string, length: number): string {
   const note = ` […${text.length - length} characters left out…] `;
   if (text.length <= length + note.length) return text;
   const head = Math.ceil(length * 0.6);

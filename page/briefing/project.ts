@@ -1,0 +1,114 @@
+import { groupBy } from "es-toolkit";
+import { z } from "zod";
+import { clip, oneLine } from "@/lib/text";
+import type { PageContext, PageObject } from "@/page/context";
+import type { PhoenixClient } from "@/phoenix/client";
+import { type Brief, fieldsSection, orFailure } from "./shared";
+
+/** GraphQL cannot group, so names are counted over the latest spans. More would delay the first answer. */
+const SAMPLE = 200;
+const TOP = 8;
+const MESSAGE_LENGTH = 160;
+
+const FAILED = `filterCondition: "status_code == 'ERROR'"`;
+const LATEST = `first: ${SAMPLE}, timeRange: $range, sort: { col: startTime, dir: desc }`;
+
+const SUMMARY = `query ProjectSummary($id: ID!, $range: TimeRange) { node(id: $id) { ... on Project {
+  name description endTime
+  traces: traceCount(timeRange: $range)
+  failedTraces: traceCount(timeRange: $range, ${FAILED})
+  spans: recordCount(timeRange: $range)
+  failedSpans: recordCount(timeRange: $range, ${FAILED})
+  p50: latencyMsQuantile(probability: 0.5, timeRange: $range)
+  p95: latencyMsQuantile(probability: 0.95, timeRange: $range)
+  prompt: tokenCountPrompt(timeRange: $range)
+  completion: tokenCountCompletion(timeRange: $range)
+  costSummary(timeRange: $range) { total { cost } }
+  spanAnnotationNames traceAnnotationNames sessionAnnotationNames
+  latest: spans(${LATEST}) { edges { node { name spanKind } } }
+  latestFailed: spans(${LATEST}, ${FAILED}) { edges { node { name spanKind statusMessage spanId } } }
+} } }`;
+
+const MATCHES = `query FilterMatches($id: ID!, $range: TimeRange, $condition: String) {
+  node(id: $id) { ... on Project { recordCount(timeRange: $range, filterCondition: $condition) } } }`;
+
+const sampledSchema = z.object({
+  name: z.string(),
+  spanKind: z.string(),
+  statusMessage: z.string().optional(),
+  spanId: z.string().optional(),
+});
+const sampleSchema = z
+  .object({ edges: z.array(z.object({ node: sampledSchema })) })
+  .transform(({ edges }) => edges.map(({ node }) => node));
+const summarySchema = z.object({
+  name: z.string(),
+  description: z.string().nullable(),
+  endTime: z.string().nullable(),
+  traces: z.number(),
+  failedTraces: z.number(),
+  spans: z.number(),
+  failedSpans: z.number(),
+  p50: z.number().nullable(),
+  p95: z.number().nullable(),
+  prompt: z.number(),
+  completion: z.number(),
+  costSummary: z.object({ total: z.object({ cost: z.number().nullable() }) }),
+  spanAnnotationNames: z.array(z.string()),
+  traceAnnotationNames: z.array(z.string()),
+  sessionAnnotationNames: z.array(z.string()),
+  latest: sampleSchema,
+  latestFailed: sampleSchema,
+});
+
+export async function briefProject(phoenix: PhoenixClient, object: PageObject, context: PageContext): Promise<Brief> {
+  const { timeRange, filter } = context;
+  const variables = { id: object.id, range: timeRange && { start: timeRange.start, end: timeRange.end } };
+  const countMatches = async (condition: string): Promise<number> => {
+    const schema = z.object({ node: z.object({ recordCount: z.number() }) });
+    return (await phoenix.graphql(schema, MATCHES, { ...variables, condition })).node.recordCount;
+  };
+  const [{ node: project }, matches] = await Promise.all([
+    phoenix.graphql(z.object({ node: summarySchema }), SUMMARY, variables),
+    filter?.on === "spans"
+      ? orFailure<number | string>(countMatches(filter.condition), (failure) => failure)
+      : undefined,
+  ]);
+  const { cost } = project.costSummary.total;
+  const among = (sample: unknown[], total: number): string =>
+    total > sample.length ? `, among the latest ${sample.length}` : "";
+  const section = fieldsSection("project", {
+    name: project.name,
+    description: project.description,
+    "figures cover": `${timeRange ? "the page's time range" : "all time"}, unfiltered`,
+    traces: project.traces,
+    "traces with a failed span": project.failedTraces,
+    spans: project.spans,
+    "failed spans": project.failedSpans,
+    "spans that match the page's filter": matches,
+    "latest trace, outside the range": project.traces === 0 ? project.endTime : undefined,
+    "trace latency in ms":
+      project.p50 === null ? undefined : { p50: Math.round(project.p50), p95: Math.round(project.p95 ?? 0) },
+    tokens: { prompt: project.prompt, completion: project.completion },
+    "cost in USD": cost && Number(cost.toPrecision(4)),
+    [`commonest spans${among(project.latest, project.spans)}`]: commonest(project.latest),
+    [`commonest failed spans${among(project.latestFailed, project.failedSpans)}`]: commonest(project.latestFailed),
+    "span annotations": project.spanAnnotationNames,
+    "trace annotations": project.traceAnnotationNames,
+    "session annotations": project.sessionAnnotationNames,
+  });
+  return { object, name: project.name, sections: [section] };
+}
+
+function commonest(spans: z.infer<typeof sampledSchema>[]): object[] {
+  return Object.values(groupBy(spans, ({ name, spanKind }) => `${spanKind} ${name}`))
+    .sort((a, b) => b.length - a.length)
+    .slice(0, TOP)
+    .map(([latest, ...others]) => ({
+      name: latest?.name,
+      kind: latest?.spanKind.toUpperCase(),
+      count: others.length + 1,
+      latest: latest?.spanId,
+      error: clip(oneLine(latest?.statusMessage ?? ""), MESSAGE_LENGTH) || undefined,
+    }));
+}
