@@ -29,6 +29,13 @@ const NO_BACKGROUND_NETWORKING = [
   "--disable-sync",
 ];
 
+/** Replaces Playwright's list, which also turns off storage partitioning and so denies the overlay its IndexedDB. */
+const DISABLED_FEATURES = [
+  ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"],
+  ...["HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LensOverlay", "MediaRouter", "AimEnabled"],
+  ...["OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch"],
+];
+
 /** Playwright's defaults suit tests. A person keeps their colour scheme and the sandbox, which root cannot have. */
 const FOR_A_PERSON = { colorScheme: null, chromiumSandbox: process.getuid?.() !== 0, handleSIGINT: false };
 
@@ -68,6 +75,7 @@ async function launch({ profile, headless, args = [] }: BrowserOptions): Promise
     ignoreDefaultArgs: ["--disable-extensions"],
     args: [
       ...NO_BACKGROUND_NETWORKING,
+      `--disable-features=${DISABLED_FEATURES.join(",")}`,
       `--load-extension=${EXTENSION_FOLDER}`,
       "--enable-unsafe-extension-debugging",
       "--window-size=1500,950",

@@ -48,6 +48,9 @@ export async function main(body: (cleanup: AsyncDisposableStack) => Promise<void
   const cleanup = new AsyncDisposableStack();
   const interrupted = new Promise<void>((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => resolve());
+    // A signal sent to npm alone ends only the shell between npm and this process.
+    const parent = process.ppid;
+    setInterval(() => process.ppid !== parent && resolve(), 500);
   });
   const failed = (error: unknown): number => {
     console.error(error instanceof SetupError ? error.message : error);
