@@ -71,17 +71,15 @@ export type Table = keyof typeof FILTER_PARAMETERS;
 /** What the spans tab shows when its address has no filter. */
 const DEFAULT_SPAN_FILTER = "parent_id is None";
 
-/** The part of `url` after the Phoenix's root path, query included. Undefined if it is not on that Phoenix. */
-export function pathInPhoenix(baseUrl: string, url: string): string | undefined {
-  if (!URL.canParse(url)) return undefined;
-  const { origin, pathname, search, hash } = new URL(url);
-  const address = origin + pathname;
-  if (!`${address}/`.startsWith(`${baseUrl}/`)) return undefined;
-  return (address.slice(baseUrl.length) || "/") + search + hash;
-}
-
-function notInPhoenix(baseUrl: string, url: string): PerchError {
-  return new PerchError("invalid", `${url} is not a page of the Phoenix at ${baseUrl}. Give an address under it.`);
+/** The part of `url` after the Phoenix's root path, query included. */
+export function pathInPhoenix(baseUrl: string, url: string): string {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  const address = parsed && parsed.origin + parsed.pathname;
+  if (!parsed || !address || !`${address}/`.startsWith(`${baseUrl}/`)) {
+    throw new PerchError("invalid", `${url} is not a page of the Phoenix at ${baseUrl}. Give an address under it.`);
+  }
+  // One slash only: a router would read `//host` as another site.
+  return address.slice(baseUrl.length).replace(/^\/*/, "/") + parsed.search + parsed.hash;
 }
 
 function decodeSegment(segment: string): string {
@@ -93,10 +91,8 @@ function decodeSegment(segment: string): string {
   }
 }
 
-function segmentsOf(baseUrl: string, url: string): string[] {
-  const path = pathInPhoenix(baseUrl, url);
-  if (path === undefined) throw notInPhoenix(baseUrl, url);
-  const [pathname = ""] = path.split(/[?#]/);
+export function segmentsOf(baseUrl: string, url: string): string[] {
+  const [pathname = ""] = pathInPhoenix(baseUrl, url).split(/[?#]/);
   return pathname.split("/").filter(Boolean).map(decodeSegment);
 }
 
@@ -141,14 +137,4 @@ export function contextFromUrl(baseUrl: string, url: string, now = new Date()): 
 /** Phoenix keeps a time range on every page, but only these heed it. */
 export function hasTimeRange({ view, objects }: Pick<PageContext, "view" | "objects">): boolean {
   return view === "projects" || (objects[0]?.type === "project" && view !== "project-config");
-}
-
-/** The path under the root of a link: a whole URL, or a path with or without the root path. */
-export function pathOfLink(baseUrl: string, link: string): string {
-  const isPath = /^\/(?![/\\])/.test(link);
-  const candidates = isPath ? [new URL(baseUrl).origin + link, baseUrl + link] : [link];
-  const path = candidates.map((url) => pathInPhoenix(baseUrl, url)).find(Boolean);
-  if (!path) throw notInPhoenix(baseUrl, link);
-  // A router would read `//host` as another site.
-  return path.replace(/^\/+/, "/");
 }

@@ -1,7 +1,7 @@
 import { type Browser, browser } from "wxt/browser";
 import { readSettings } from "@/extension/settings";
 import type { PageContext } from "@/page/context";
-import { pathOfLink } from "@/page/routes";
+import { pathInPhoenix } from "@/page/routes";
 import { parsePageReport } from "./page-report";
 import { PAGE_PORT, tabService, viewService } from "./protocol";
 import { originOf, showsPhoenix, startContentScript } from "./scripts";
@@ -112,12 +112,9 @@ export function watchActivePage(listener: (page: ActivePage) => void): () => voi
   };
 }
 
-/**
- * Shows an address of the Phoenix at `baseUrl`: without a reload if the active tab is on that Phoenix, else in a
- * new tab. `url` may also be a path, with or without the root path.
- */
+/** Shows an address of the Phoenix at `baseUrl`: without a reload if the active tab is on it, else in a new tab. */
 export async function openInPhoenix(baseUrl: string, url: string): Promise<void> {
-  const path = pathOfLink(baseUrl, url);
+  const path = pathInPhoenix(baseUrl, url);
   const tab = await findTab();
   const navigating = tab && tabService.client(tab.id).navigate(baseUrl, path);
   if (!(await navigating?.catch(() => false))) await browser.tabs.create({ url: baseUrl + path });

@@ -17,3 +17,19 @@ export async function openOverlay(page: Page, shortcut = "ControlOrMeta+i"): Pro
   await page.keyboard.press(shortcut);
   return overlayFrame(page);
 }
+
+/** Selects an element's text by dragging over it. */
+export async function selectText(target: Locator): Promise<void> {
+  await target.hover();
+  const { left, right, y } = await target.evaluate((element) => {
+    const range = document.createRange();
+    range.selectNodeContents(element);
+    const { left, right, top, height } = range.getBoundingClientRect();
+    return { left, right, y: top + height / 2 };
+  });
+  const { mouse } = target.page();
+  await mouse.move(left + 1, y);
+  await mouse.down();
+  await mouse.move(right - 1, y, { steps: 3 });
+  await mouse.up();
+}
