@@ -20,7 +20,7 @@ export function ChatButtons({ record, empty }: { record: ChatRecord; empty: bool
       <IconButton
         icon={SquarePen}
         label="New chat"
-        onClick={() => (empty ? focusInput() : openChat(engine.createChat(phoenix)).catch(reportError))}
+        onClick={() => (empty ? focusInput() : openChat(engine.createChat(phoenix)))}
       />
       {empty ? (
         <IconButton
@@ -33,7 +33,7 @@ export function ChatButtons({ record, empty }: { record: ChatRecord; empty: bool
         <IconButton
           icon={MessageCircleDashed}
           label="New temporary chat"
-          onClick={() => openChat(createTemporaryChat(phoenix)).catch(reportError)}
+          onClick={() => openChat(createTemporaryChat(phoenix))}
         />
       )}
     </>

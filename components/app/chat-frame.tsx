@@ -31,6 +31,7 @@ export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () 
   const { messages } = useChat({ chat });
   const { record, files } = useStore(chat.facts);
   const tab = useView((state) => state.tab);
+  const switching = useView((state) => state.switching);
   const page = useView(({ page }) => (page?.state === "phoenix" ? page.context : undefined));
   const settings = useSettings();
   if (!record || !settings) return <Header onClose={onClose} />;
@@ -80,7 +81,7 @@ export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () 
               forceMount
               value="chat"
               tabIndex={-1}
-              className={clsx(LAYER, "outline-none", tab !== "chat" && "invisible")}
+              className={clsx(LAYER, "outline-none", (tab !== "chat" || switching) && "invisible")}
             >
               {isSetUp ? (
                 <ChatTab key={record.id} record={record} messages={messages} page={page} settings={settings} />

@@ -37,7 +37,7 @@ export function ChatTab({ record, messages, page, settings }: ChatTabProps): Rea
           <Conversation record={record} messages={messages} />
         </Suspense>
       )}
-      <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-3">
+      <div className="mx-auto flex w-full min-h-0 max-w-3xl flex-col gap-2 px-3">
         {problem && <ProblemNotice record={record} problem={problem} />}
         {questions.length > 0 && (
           <div className="flex max-h-[50vh] flex-col gap-2 overflow-y-auto">

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { reportError } from "@/components/ui/toast";
 import { engine } from "@/extension/hub/view-link";
 import type { ActivePage } from "@/extension/sites/active-page";
 import { type Problem, toProblem } from "@/lib/problem";
@@ -11,6 +12,8 @@ interface ViewState {
   /** The Phoenix in front or, on any other tab, the last one that was. */
   phoenix?: string;
   chat?: MirroredChat;
+  /** Another chat is on its way. Until it has arrived, `chat` keeps the frame from flickering. */
+  switching: boolean;
   /** Why there is no chat. */
   problem?: Problem;
   tab: Tab;
@@ -18,17 +21,18 @@ interface ViewState {
   focusRequests: number;
 }
 
-export const useView = create<ViewState>(() => ({ tab: "chat", focusRequests: 0 }));
+export const useView = create<ViewState>(() => ({ switching: false, tab: "chat", focusRequests: 0 }));
 
 /** Only the latest request for a chat is shown, however their answers are ordered. */
 let latestRequest = 0;
+let wanted: MirroredChat | undefined;
 let inSight = true;
 let stopFollowing: (() => void) | undefined;
 
 /** The engine takes a chat that is followed as seen, so a hidden view follows none. */
 export function followWhileInSight(): void {
   stopFollowing?.();
-  stopFollowing = inSight && !document.hidden ? useView.getState().chat?.follow(showCurrentChat) : undefined;
+  stopFollowing = inSight && !document.hidden ? wanted?.follow(showCurrentChat) : undefined;
 }
 
 export function setInSight(value: boolean): void {
@@ -37,10 +41,18 @@ export function setInSight(value: boolean): void {
   followWhileInSight();
 }
 
+function showWanted(): void {
+  const switching = wanted !== undefined && !wanted.facts.getState().record;
+  useView.setState(switching ? { switching } : { switching, chat: wanted, problem: undefined });
+}
+
 function mirror(id: string | undefined): void {
-  if (useView.getState().chat?.id === id) return;
-  useView.setState({ chat: id ? new MirroredChat({ id }) : undefined, problem: undefined });
-  followWhileInSight();
+  if (wanted?.id !== id) {
+    wanted = id ? new MirroredChat({ id }) : undefined;
+    wanted?.facts.subscribe(({ record }, before) => record && !before.record && showWanted());
+    followWhileInSight();
+  }
+  showWanted();
 }
 
 export function showPage(page: ActivePage): void {
@@ -69,10 +81,16 @@ export async function showCurrentChat(): Promise<void> {
 /** Goes to a chat of the Phoenix in view, unless the user has moved on by the time its id is known. */
 export async function openChat(pendingId: string | Promise<string>): Promise<void> {
   const request = ++latestRequest;
-  const chatId = await pendingId;
-  if (request !== latestRequest) return;
-  mirror(chatId);
-  focusInput();
+  useView.setState({ switching: true });
+  try {
+    const chatId = await pendingId;
+    if (request !== latestRequest) return;
+    mirror(chatId);
+    focusInput();
+  } catch (error) {
+    showWanted();
+    reportError(error);
+  }
 }
 
 export function showTab(tab: Tab): void {

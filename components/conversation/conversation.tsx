@@ -72,6 +72,9 @@ export function Conversation({ record, messages }: { record: ChatRecord; message
           </div>
         </div>
         <div className="pointer-events-none absolute inset-x-0 bottom-0 h-3 bg-linear-to-t from-canvas" />
+        <p aria-live="polite" className="sr-only">
+          {busy ? "Perch's turn" : "Your turn"}
+        </p>
         {!list.isAtEnd(JUMP_BUTTON_BEYOND_PX) && (
           <IconButton
             icon={ArrowDown}

@@ -41,7 +41,7 @@ export function MessageActions({ message, text, latest, canRetry, busy }: Messag
         icon={GitBranch}
         label="Branch from here"
         disabled={busy}
-        onClick={() => openChat(engine.branch(chatId, message.id)).catch(reportError)}
+        onClick={() => openChat(engine.branch(chatId, message.id))}
       />
       {rewinding && (
         <ConfirmDialog

@@ -5,7 +5,6 @@ import { focusInput, openChat } from "@/components/app/view-state";
 import { IconButton } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { Placeholder } from "@/components/ui/placeholder";
-import { reportError } from "@/components/ui/toast";
 import { ChatRow } from "./chat-row";
 import { periodOf } from "./period";
 import { importChat } from "./transfer";
@@ -29,7 +28,7 @@ export function History({ phoenix, currentId }: { phoenix: string; currentId: st
 
   const importPicked = ({ target }: ChangeEvent<HTMLInputElement>): void => {
     const file = target.files?.[0];
-    if (file) openChat(importChat(phoenix, file)).catch(reportError);
+    if (file) void openChat(importChat(phoenix, file));
     target.value = "";
   };
   const leaveOnEscape = (event: KeyboardEvent): void => {

@@ -5,16 +5,23 @@ import { matchesShortcut } from "@/extension/overlay/shortcut";
 import { readSettings } from "@/extension/settings";
 
 let shortcut = "";
+let shown = false;
 
 async function onOpen(): Promise<void> {
+  shown = true;
   focusInput();
   ({ shortcut } = await readSettings());
   // Following the chat that it showed last would make that the current one again.
   await showCurrentChat();
-  setInSight(true);
+  setInSight(shown);
 }
 
-connectFrame({ onOpen, onHide: () => setInSight(false) }).then(({ close }) => {
+function onHide(): void {
+  shown = false;
+  setInSight(false);
+}
+
+connectFrame({ onOpen, onHide }).then(({ close }) => {
   startApp(close);
   addEventListener("keydown", (event) => {
     // An open menu or dialog takes Esc for itself, and so does an input method.
