@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { Toast } from "@/components/ui/toast";
+import { useSettings } from "@/components/use-settings";
 import { ChatFrame } from "./chat-frame";
 import { Header } from "./header";
 import { NoChat } from "./no-chat";
@@ -7,10 +8,11 @@ import { useView } from "./view-state";
 
 export function App({ onClose }: { onClose?: () => void }): ReactElement {
   const chat = useView((state) => state.chat);
+  const settings = useSettings();
   return (
     <div className="flex h-dvh flex-col overflow-hidden">
-      {chat ? (
-        <ChatFrame chat={chat} onClose={onClose} />
+      {chat && settings ? (
+        <ChatFrame chat={chat} settings={settings} onClose={onClose} />
       ) : (
         <>
           <Header onClose={onClose} />

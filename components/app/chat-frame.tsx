@@ -2,11 +2,12 @@ import { useChat } from "@ai-sdk/react";
 import clsx from "clsx";
 import { History as HistoryIcon, MessageCircleDashed } from "lucide-react";
 import { Tabs } from "radix-ui";
-import { lazy, type ReactElement, Suspense } from "react";
+import type { ReactElement } from "react";
 import { useStore } from "zustand";
 import { FilesButton } from "@/components/files/files-button";
 import { IconButton } from "@/components/ui/button";
-import { useSettings } from "@/components/use-settings";
+import { onDemand } from "@/components/ui/on-demand";
+import type { Settings } from "@/extension/settings";
 import { Banner } from "./banner";
 import { ChatButtons } from "./chat-buttons";
 import { ChatTab } from "./chat-tab";
@@ -15,26 +16,31 @@ import type { MirroredChat } from "./mirrored-chat";
 import { PageBanner } from "./page-banner";
 import { focusInput, showTab, type Tab, useView } from "./view-state";
 
-const History = lazy(async () => ({ default: (await import("@/components/history/history")).History }));
-const Terminal = lazy(async () => ({ default: (await import("@/components/terminal/terminal")).Terminal }));
+const History = onDemand(async () => (await import("@/components/history/history")).History);
+const Terminal = onDemand(async () => (await import("@/components/terminal/terminal")).Terminal);
 
-const FirstRun = lazy(async () => ({ default: (await import("./first-run")).FirstRun }));
-const ProjectNotesButton = lazy(async () => ({
-  default: (await import("@/components/notes/project-notes-button")).ProjectNotesButton,
-}));
+const FirstRun = onDemand(async () => (await import("./first-run")).FirstRun);
+const ProjectNotesButton = onDemand(
+  async () => (await import("@/components/notes/project-notes-button")).ProjectNotesButton,
+);
 
 const TAB =
   "-mb-px h-8 cursor-pointer border-transparent border-b-2 text-muted -outline-offset-2 hover:text-ink aria-selected:border-ink aria-selected:text-ink";
 const LAYER = "absolute inset-0 flex flex-col";
 
-export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () => void }): ReactElement {
+interface ChatFrameProps {
+  chat: MirroredChat;
+  settings: Settings;
+  onClose?: () => void;
+}
+
+export function ChatFrame({ chat, settings, onClose }: ChatFrameProps): ReactElement {
   const { messages } = useChat({ chat });
   const { record, files } = useStore(chat.facts);
   const tab = useView((state) => state.tab);
   const switching = useView((state) => state.switching);
   const page = useView(({ page }) => (page?.state === "phoenix" ? page.context : undefined));
-  const settings = useSettings();
-  if (!record || !settings) return <Header onClose={onClose} />;
+  if (!record) return <Header onClose={onClose} />;
 
   const project = page?.objects.find(({ type }) => type === "project");
   const isSetUp = settings.consented && (settings.model || settings.backend);
@@ -60,15 +66,15 @@ export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () 
                 Terminal
               </Tabs.Trigger>
             </Tabs.List>
-            <Suspense>
-              {project && (
-                <ProjectNotesButton
-                  phoenix={record.phoenix}
-                  projectId={project.id}
-                  projectName={project.name ?? "this project"}
-                />
-              )}
-            </Suspense>
+
+            {project && (
+              <ProjectNotesButton
+                phoenix={record.phoenix}
+                projectId={project.id}
+                projectName={project.name ?? "this project"}
+              />
+            )}
+
             <FilesButton chatId={record.id} files={files} />
           </div>
           <PageBanner phoenix={record.phoenix} />
@@ -86,21 +92,15 @@ export function ChatFrame({ chat, onClose }: { chat: MirroredChat; onClose?: () 
               {isSetUp ? (
                 <ChatTab key={record.id} record={record} messages={messages} page={page} settings={settings} />
               ) : (
-                <Suspense>
-                  <FirstRun phoenix={record.phoenix} consented={settings.consented} />
-                </Suspense>
+                <FirstRun phoenix={record.phoenix} consented={settings.consented} />
               )}
             </Tabs.Content>
             <Tabs.Content value="terminal" tabIndex={-1} className={clsx(LAYER, "outline-none")}>
-              <Suspense>
-                <Terminal key={record.id} chatId={record.id} page={page} />
-              </Suspense>
+              <Terminal key={record.id} chatId={record.id} page={page} />
             </Tabs.Content>
             {tab === "history" && (
               <section aria-label="History" className={LAYER}>
-                <Suspense>
-                  <History key={record.phoenix} phoenix={record.phoenix} currentId={record.id} />
-                </Suspense>
+                <History key={record.phoenix} phoenix={record.phoenix} currentId={record.id} />
               </section>
             )}
           </div>

@@ -1,18 +1,17 @@
 import { Bird } from "lucide-react";
-import { lazy, type ReactElement, Suspense, useEffect, useRef } from "react";
+import { type ReactElement, useEffect, useRef } from "react";
 import type { ChatMessage, ChatRecord } from "@/chat/types";
 import { Composer, type ComposerHandle } from "@/components/composer/composer";
 import { ProblemNotice } from "@/components/conversation/problem-notice";
 import { Usage } from "@/components/conversation/usage";
 import { QuestionCard } from "@/components/question/question-card";
+import { onDemand } from "@/components/ui/on-demand";
 import { Placeholder } from "@/components/ui/placeholder";
 import type { Settings } from "@/extension/settings";
 import type { PageContext } from "@/page/context";
 import { useView } from "./view-state";
 
-const Conversation = lazy(async () => ({
-  default: (await import("@/components/conversation/conversation")).Conversation,
-}));
+const Conversation = onDemand(async () => (await import("@/components/conversation/conversation")).Conversation);
 
 interface ChatTabProps {
   record: ChatRecord;
@@ -25,6 +24,8 @@ export function ChatTab({ record, messages, page, settings }: ChatTabProps): Rea
   const composer = useRef<ComposerHandle>(null);
   const focusRequests = useView((state) => state.focusRequests);
   useEffect(() => composer.current?.focus(), [focusRequests]);
+  // Ready before the first message is sent.
+  useEffect(Conversation.preload, []);
 
   const { problem, questions } = record;
   const empty = messages.length === 0;
@@ -33,9 +34,9 @@ export function ChatTab({ record, messages, page, settings }: ChatTabProps): Rea
       {empty ? (
         <Placeholder icon={Bird} title="Ask Perch" text="It sees the page you are on and reads your Phoenix." />
       ) : (
-        <Suspense fallback={<div className="flex-1" />}>
+        <div className="relative min-h-0 flex-1">
           <Conversation record={record} messages={messages} />
-        </Suspense>
+        </div>
       )}
       <div className="mx-auto flex w-full min-h-0 max-w-3xl flex-col gap-2 px-3">
         {problem && <ProblemNotice record={record} problem={problem} />}
