@@ -1,6 +1,7 @@
 import path from "node:path";
 import { originsFor, PROVIDERS } from "@/agent/catalog";
 import { modelFromEnvironment } from "@/agent/environment";
+import { parseEndpoint } from "@/phoenix/endpoint";
 import { installPhoenix, PHOENIX_VERSION } from "./lib/install-phoenix";
 import { startPhoenix } from "./lib/local-phoenix";
 import { PerchBrowser, requireBrowser } from "./lib/perch-browser";
@@ -14,14 +15,6 @@ const SAMPLE_PORT = 6016;
 function requireDisplay(): void {
   if (process.platform !== "linux" || process.env.DISPLAY || process.env.WAYLAND_DISPLAY) return;
   throw new SetupError("There is no display to open a browser on. Run this on a desktop, or as `xvfb-run npm start`.");
-}
-
-/** The page to open for an address as people set it: perhaps with no scheme, or with the collector's path. */
-function parseEndpoint(typed: string): string {
-  const scheme = /^(localhost|[\d.]+|[^/]+:\d+)(\/|$)/i.test(typed) ? "http" : "https";
-  const url = URL.parse(typed.includes("://") ? typed : `${scheme}://${typed}`);
-  if (url && /^https?:$/.test(url.protocol)) return url.href.replace(/\/(v1(\/traces)?|graphql)\/?$/, "/");
-  throw new SetupError("PHOENIX_ENDPOINT is not a web address. Set it to one such as http://localhost:6006.");
 }
 
 /** Returns the page to open. */
@@ -60,7 +53,7 @@ async function useKeyFromEnvironment(perch: PerchBrowser): Promise<void> {
 
 await main(async (cleanup) => {
   const typed = process.env.PHOENIX_ENDPOINT?.trim();
-  const endpoint = typed && parseEndpoint(typed);
+  const endpoint = typed && `${parseEndpoint(typed)}/`;
   requireBrowser();
   requireDisplay();
   if (!endpoint) await installPhoenix();

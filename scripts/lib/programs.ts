@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { PerchError } from "@/lib/problem";
 
 export const ROOT = path.resolve(import.meta.dirname, "../..");
 export const CACHE = path.join(ROOT, ".cache");
@@ -53,7 +54,7 @@ export async function main(body: (cleanup: AsyncDisposableStack) => Promise<void
     setInterval(() => process.ppid !== parent && resolve(), 500);
   });
   const failed = (error: unknown): number => {
-    console.error(error instanceof SetupError ? error.message : error);
+    console.error(error instanceof SetupError || error instanceof PerchError ? error.message : error);
     return 1;
   };
   const exitCode = await Promise.race([body(cleanup).then(() => 0), interrupted.then(() => 130)]).catch(failed);

@@ -6,7 +6,7 @@ const complete = { PATH: "", PERCH_BROWSER: process.execPath, DISPLAY: ":0", PER
 const cases = [
   ["uv", {}, /^Install uv/],
   ["a browser", { PERCH_BROWSER: "no-such-browser" }, /no-such-browser, which does not exist/],
-  ["a usable endpoint", { PHOENIX_ENDPOINT: "ftp://localhost" }, /^PHOENIX_ENDPOINT is not a web address/],
+  ["a usable endpoint", { PHOENIX_ENDPOINT: "ftp://localhost" }, /is not a web address/],
   ...(process.platform === "linux" ? [["a display", { DISPLAY: "" }, /no display/]] : []),
 ];
 
