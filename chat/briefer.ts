@@ -43,7 +43,7 @@ export class Briefer {
 
   async brief(
     subject: BriefingSubject,
-    skills: readonly Skill[],
+    { skills, undone }: { skills: readonly Skill[]; undone: string[] },
     history: readonly ChatMessage[],
   ): Promise<BriefingSection[]> {
     const page = this.#readAheadOf(subject, READ_AHEAD_MS) ?? this.#readPage(subject);
@@ -52,6 +52,7 @@ export class Briefer {
     const sections = [
       { key: "skills", text: skills.map(({ name, description }) => `${name}: ${description}`).join("\n") },
       { key: "project_notes", text: notes },
+      { key: "changes_undone_by_user", text: undone.join("\n") },
       ...pageSections,
       { key: "now", text: clock() },
     ];
@@ -74,13 +75,13 @@ export class Briefer {
 
   #readPage(subject: BriefingSubject): Promise<BriefingSection[]> {
     const context = { baseUrl: this.phoenix, view: "none", ...subject.page, objects: this.#objectsOf(subject) };
-    return briefPage(context, new PhoenixClient(this.host.phoenix(this.phoenix)));
+    return briefPage(context, new PhoenixClient(this.host.phoenix(this.phoenix)), subject.limit);
   }
 
   async #readNotes(subject: BriefingSubject): Promise<string> {
     const projects = this.#objectsOf(subject).filter(({ type }) => type === "project");
     const notes = projects.map(async ({ id, name }) => {
-      const text = (await this.host.projectNotes?.(this.phoenix, id))?.trim();
+      const text = (await this.host.projectNotes?.(this.phoenix).read(id))?.trim();
       return text && `The user's notes on project ${name ?? id}:\n${text}`;
     });
     return (await Promise.all(notes)).filter(Boolean).join("\n\n");

@@ -1,7 +1,10 @@
 import { Mutex } from "es-toolkit";
+import { PerchError } from "@/lib/problem";
 import type { PageContext } from "@/page/context";
-import type { McpCall, Shell, ShellOutput } from "@/shell/types";
-import { type Skill, skillDirectory } from "@/skills/skill";
+import type { McpCall, Shell } from "@/shell/types";
+import { skillFiles } from "@/skills/skill-files";
+import type { ScriptResult } from "@/tools/tool";
+import type { Approvals } from "./approvals";
 import type { ChatState } from "./chat-state";
 import type { EngineHost, Preferences } from "./host";
 import type { Ask } from "./questions";
@@ -9,27 +12,14 @@ import type { Ask } from "./questions";
 export interface ScriptOptions {
   page: PageContext | undefined;
   preferences: Preferences;
-  readOnly: boolean;
+  /** Without them, the shell is read-only. */
+  approvals: Approvals | undefined;
   ask: Ask;
   signal: AbortSignal;
 }
 
 const ALLOW_ONCE = "Allow once";
 const ALLOW_ALWAYS = "Always allow";
-
-// The shell tells changed files by identity, so a skill's are encoded once.
-const encodedSkills = new WeakMap<Skill, [string, Uint8Array][]>();
-
-function filesOf(skill: Skill): [string, Uint8Array][] {
-  const files =
-    encodedSkills.get(skill) ??
-    Object.entries(skill.files).map(([path, text]): [string, Uint8Array] => [
-      `${skillDirectory(skill)}/${path}`,
-      new TextEncoder().encode(text),
-    ]);
-  encodedSkills.set(skill, files);
-  return files;
-}
 
 /** A chat's shell, over its workspace. The model and the Terminal tab share it. */
 export class ChatShell {
@@ -46,7 +36,18 @@ export class ChatShell {
     return this.#shell;
   }
 
-  async run(script: string, { page, preferences, readOnly, ask, signal }: ScriptOptions): Promise<ShellOutput> {
+  async run(script: string, { page, preferences, approvals, ask, signal }: ScriptOptions): Promise<ScriptResult> {
+    const changeIds: string[] = [];
+    const withdraw = async (): Promise<void> => approvals?.withdraw(changeIds, "The script was stopped.");
+    const stageChange = async (kind: string, payload: unknown): Promise<string> => {
+      if (!approvals)
+        throw new PerchError("invalid", "A sub-agent cannot change anything. Say in your answer what should change.");
+      const { id, title } = await approvals.stage(kind, payload);
+      changeIds.push(id);
+      if (signal.aborted) await withdraw();
+      return title;
+    };
+
     // Each script must start from the files that the one before it left.
     await this.#running.acquire();
     try {
@@ -54,15 +55,19 @@ export class ChatShell {
       const { edits, ...output } = await this.warmUp().run({
         script,
         page,
-        readOnly,
+        readOnly: !approvals,
+        stageChange,
         signal,
         phoenix: this.host.phoenix(this.state.record.phoenix),
-        files: new Map([...this.state.files, ...preferences.skills.flatMap(filesOf)]),
+        files: new Map([...this.state.files, ...preferences.skills.flatMap(skillFiles)]),
         mcpServers: preferences.mcpServers,
         confirmMcpCall: (call) => this.#confirm(call, ask),
       });
       this.state.editFiles(edits);
-      return output;
+      return { ...output, changeIds };
+    } catch (error) {
+      await withdraw();
+      throw error;
     } finally {
       this.#running.release();
     }

@@ -26,6 +26,8 @@ export function newRecord(phoenix: string, temporary: boolean): ChatRecord {
     updatedAt: now,
     temporary,
     webSearch: false,
+    bypass: false,
+    startedSkills: [],
     draft: "",
     activity: "idle",
     questions: [],

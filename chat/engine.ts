@@ -1,11 +1,13 @@
 import { pick, uniqBy } from "es-toolkit";
 import { uint8ArrayToBase64 } from "uint8array-extras";
 import type { ModelChoice } from "@/agent/models";
+import type { ChangeDesk } from "@/changes/desk";
 import { PerchError } from "@/lib/problem";
 import type { PageContext } from "@/page/context";
 import type { ShellOutput } from "@/shell/types";
 import type { Answers } from "@/tools/tool";
 import { askPlainly } from "./backend-call";
+import { openChangeDesk } from "./change-desk";
 import { fromChatFile, toChatFile } from "./chat-file";
 import { newRecord } from "./chat-state";
 import type { ChatCommands, ChatQuery } from "./commands";
@@ -22,13 +24,15 @@ const MODEL_TEST_TIMEOUT_MS = 60_000;
 
 /** Owns every chat's turn and history. Views send it commands, and mirror it through `watch`. */
 export class ChatEngine implements ChatCommands {
+  readonly changes: ChangeDesk;
   readonly #chats: OpenChats;
   readonly #lastWatched = new Map<string, string>();
   readonly #unseen = new Set<string>();
   readonly #listWatchers = new Set<(unseen: number) => void>();
 
   constructor(private readonly host: EngineHost) {
-    this.#chats = new OpenChats(host, (record) => this.#noteRecord(record));
+    this.changes = openChangeDesk(host);
+    this.#chats = new OpenChats(host, this.changes, (record) => this.#noteRecord(record));
   }
 
   /** Picks up the turns that the last engine left unfinished. */
@@ -101,7 +105,7 @@ export class ChatEngine implements ChatCommands {
     if (title !== undefined && toTitle(title) === "")
       throw new PerchError("invalid", "A chat's title cannot be empty.");
     state.update({
-      ...pick(options, ["model", "webSearch", "draft"]),
+      ...pick(options, ["model", "webSearch", "bypass", "draft"]),
       temporary,
       ...(title && { title: toTitle(title) }),
     });
@@ -114,6 +118,7 @@ export class ChatEngine implements ChatCommands {
     await chat.close();
     if (this.#lastWatched.get(phoenix) === chatId) this.#lastWatched.set(phoenix, await this.createChat(phoenix));
     await chat.state.erase();
+    await this.changes.forgetChat({ phoenix, chatId });
     this.#chats.remove(chat);
   }
 

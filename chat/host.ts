@@ -1,4 +1,6 @@
 import type { ModelChoice } from "@/agent/models";
+import type { ChangeStore } from "@/changes/change";
+import type { ProjectNotes, TabCall } from "@/changes/kind";
 import type { Fetch } from "@/lib/remote-fetch";
 import type { PhoenixConnection } from "@/phoenix/client";
 import type { McpServer, Shell } from "@/shell/types";
@@ -19,6 +21,7 @@ export interface Preferences {
 export interface EngineHost {
   /** Without one, every chat is temporary. */
   store?: ChatStore;
+  changeStore?: ChangeStore;
   /** Posts to the backend, whatever the URL. */
   backend: Fetch;
   /** Called when a request is likely to follow. */
@@ -26,7 +29,9 @@ export interface EngineHost {
   phoenix(baseUrl: string): PhoenixConnection;
   openShell(): Shell;
   preferences(): Promise<Preferences>;
-  projectNotes?(phoenix: string, projectId: string): Promise<string>;
+  projectNotes?(phoenix: string): ProjectNotes;
+  /** Reaches the page in one tab, for as long as that tab shows this Phoenix. */
+  tab?(phoenix: string, tabId: number): TabCall;
   /** Lets a tool of the user's MCP server run without asking from now on. */
   allowMcpTool?(server: string, tool: string): Promise<void>;
 }

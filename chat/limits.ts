@@ -7,3 +7,6 @@ export const MAX_ATTACHMENT_BYTES = 32 * MEGABYTE;
 export const MAX_IMAGE_BYTES = 3.5 * MEGABYTE;
 
 export const MAX_IMPORT_BYTES = 48 * MEGABYTE;
+
+/** Past this many uncached tokens in one turn, Perch asks whether to go on. */
+export const DEFAULT_TURN_TOKENS = 1_000_000;

@@ -1,9 +1,12 @@
 import { generateId, getToolName } from "ai";
+import { union } from "es-toolkit";
 import { contextTokensOf } from "@/agent/models";
+import type { ChangeDesk } from "@/changes/desk";
 import { PerchError, type Problem, toProblem } from "@/lib/problem";
 import type { PageContext } from "@/page/context";
 import type { ShellOutput } from "@/shell/types";
 import { clientTools } from "@/tools/index";
+import { Approvals } from "./approvals";
 import { askPlainly } from "./backend-call";
 import { Briefer } from "./briefer";
 import { ChatShell } from "./chat-shell";
@@ -24,6 +27,7 @@ const STOPPED_SCRIPT: ShellOutput = { stdout: "", stderr: "Stopped.\n", exitCode
 export class OpenChat {
   readonly questions: Questions;
   readonly shell: ChatShell;
+  readonly #approvals: Approvals;
   readonly #briefer: Briefer;
   readonly #scripts = new Set<AbortController>();
   readonly #closed = new AbortController();
@@ -32,8 +36,10 @@ export class OpenChat {
   constructor(
     readonly state: ChatState,
     private readonly host: EngineHost,
+    desk: ChangeDesk,
   ) {
     this.questions = new Questions(state);
+    this.#approvals = new Approvals(desk, state, this.questions);
     this.shell = new ChatShell(state, host);
     this.#briefer = new Briefer(state.record.phoenix, host);
   }
@@ -89,7 +95,11 @@ export class OpenChat {
     const { state } = this;
     const preferences = await this.host.preferences();
     state.update({ questions: [] });
-    this.#interruptCalls((call) => !clientTools[getToolName(call)]?.repeatable);
+    const details = state.messages.at(-1)?.metadata?.details;
+    this.#interruptCalls((call) => {
+      const tool = clientTools[getToolName(call)];
+      return !(tool?.repeatable || (tool?.resume && details?.[call.toolCallId]));
+    });
     const last = state.messages.at(-1);
     if (last && !toolCallsOf(last).every(isAnswered)) return this.#startTurn(preferences);
 
@@ -110,15 +120,15 @@ export class OpenChat {
     this.#scripts.add(stop);
     try {
       const preferences = await this.host.preferences();
-      const output = await this.shell.run(script, {
+      const { changeIds, ...output } = await this.shell.run(script, {
         page,
         preferences,
-        readOnly: false,
+        approvals: this.#approvals,
         signal,
         ask: (items) => this.questions.ask(items, signal),
       });
-      await this.state.save();
-      return output;
+      const report = await this.#approvals.settle(changeIds, signal);
+      return report ? { ...output, stdout: `${output.stdout}${report}\n` } : output;
     } catch (error) {
       if (signal.aborted) return STOPPED_SCRIPT;
       throw error;
@@ -141,10 +151,15 @@ export class OpenChat {
 
   #begin(input: UserInput, preferences: Preferences): void {
     const { state } = this;
-    const { message, files } = composeUserMessage(input, state.files, preferences.skills);
+    const { message, files, skill } = composeUserMessage(input, state.files, preferences.skills);
     state.append(message);
     state.editFiles(files);
-    state.update({ page: input.page, title: state.record.title || provisionalTitle(message) });
+    state.update({
+      page: input.page,
+      tabId: input.tabId,
+      title: state.record.title || provisionalTitle(message),
+      startedSkills: union(state.record.startedSkills, skill ? [skill.name] : []),
+    });
     this.#startTurn(preferences);
   }
 
@@ -171,6 +186,7 @@ export class OpenChat {
         budget,
         signal,
         briefer: this.#briefer,
+        approvals: this.#approvals,
         ask: (items) => this.questions.ask(items, signal),
       });
       // The Worker starts while the model thinks.

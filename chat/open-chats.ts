@@ -1,3 +1,4 @@
+import type { ChangeDesk } from "@/changes/desk";
 import { PerchError } from "@/lib/problem";
 import { ChatState } from "./chat-state";
 import type { EngineHost } from "./host";
@@ -16,6 +17,7 @@ export class OpenChats {
 
   constructor(
     private readonly host: EngineHost,
+    private readonly desk: ChangeDesk,
     private readonly onRecordSaved: (record: ChatRecord) => void,
   ) {}
 
@@ -42,7 +44,7 @@ export class OpenChats {
 
   #create(chat: StoredChat, isStored: boolean): OpenChat {
     const { host, onRecordSaved } = this;
-    return new OpenChat(new ChatState(chat, { store: host.store, isStored, onRecordSaved }), host);
+    return new OpenChat(new ChatState(chat, { store: host.store, isStored, onRecordSaved }), host, this.desk);
   }
 
   async #load(chatId: string): Promise<OpenChat> {

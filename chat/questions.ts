@@ -5,34 +5,43 @@ import type { ChatState } from "./chat-state";
 
 export type Ask = (items: QuestionItem[]) => Promise<Answers>;
 
-/** The questions that a chat has open. */
+/** What a chat is waiting for the user to do. */
 export class Questions {
-  readonly #waiting = new Map<string, (answers: Answers) => void>();
+  readonly #open = new Map<string, (answers: Answers) => void>();
+  #waits = 0;
 
   constructor(private readonly state: ChatState) {}
 
   async ask(items: QuestionItem[], signal: AbortSignal): Promise<Answers> {
     const { state } = this;
     const id = generateId();
-    const answered = new Promise<Answers>((resolve) => this.#waiting.set(id, resolve));
-    state.update({
-      questions: [...state.record.questions, { id, items }],
-      activity: state.record.activity === "working" ? "waiting" : state.record.activity,
-      unseen: !state.isWatched,
-    });
+    const answered = new Promise<Answers>((resolve) => this.#open.set(id, resolve));
+    state.update({ questions: [...state.record.questions, { id, items }] });
     try {
-      await state.save();
-      return await unlessAborted(answered, signal);
+      return await this.waitForUser(answered, signal);
     } finally {
-      this.#waiting.delete(id);
-      const questions = state.record.questions.filter((question) => question.id !== id);
-      const goesOn = questions.length === 0 && state.record.activity === "waiting";
-      state.update({ questions, activity: goesOn ? "working" : state.record.activity });
+      this.#open.delete(id);
+      state.update({ questions: state.record.questions.filter((question) => question.id !== id) });
     }
   }
 
   /** A second answer, from a double click or another view, is ignored. */
   answer(questionId: string, answers: Answers): void {
-    this.#waiting.get(questionId)?.(answers);
+    this.#open.get(questionId)?.(answers);
+  }
+
+  /** Shows and stores the turn as waiting, until `action` resolves. */
+  async waitForUser<Result>(action: Promise<Result>, signal: AbortSignal): Promise<Result> {
+    const { state } = this;
+    this.#waits += 1;
+    if (state.record.activity === "working") state.update({ activity: "waiting" });
+    state.update({ unseen: !state.isWatched });
+    try {
+      await state.save();
+      return await unlessAborted(action, signal);
+    } finally {
+      this.#waits -= 1;
+      if (this.#waits === 0 && state.record.activity === "waiting") state.update({ activity: "working" });
+    }
   }
 }

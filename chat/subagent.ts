@@ -37,7 +37,14 @@ export async function runSubagent(
   const unwatch = state.watch(() => onProgress(progressOf(state.messages)));
   try {
     shell.warmUp();
-    await runTurn({ ...parent, mode: "subagent", state, shell, briefer: new Briefer(phoenix, parent.host) });
+    await runTurn({
+      ...parent,
+      mode: "subagent",
+      approvals: undefined,
+      state,
+      shell,
+      briefer: new Briefer(phoenix, parent.host),
+    });
   } finally {
     unwatch();
     shell.close();

@@ -26,11 +26,17 @@ export interface Toolbox {
   contextFor(scope: CallScope): ToolContext<unknown>;
 }
 
-async function runCall(call: ToolCall, { tools }: Toolbox, context: ToolContext<unknown>): Promise<string> {
+async function runCall(
+  call: ToolCall,
+  { tools }: Toolbox,
+  context: ToolContext<unknown>,
+  storedDetails: unknown,
+): Promise<string> {
   const name = getToolName(call);
   if (!isClientsToRun(call)) throw new Error(`The backend sent no result for its tool ${name}.`);
   const tool = tools.get(name);
   if (!tool) throw new Error(`There is no tool named ${name}. There are: ${[...tools.keys()].join(", ")}.`);
+  if (storedDetails && tool.resume) return tool.resume(storedDetails, context);
   const input = tool.inputSchema.safeParse(call.input);
   if (!input.success) throw new Error(`Invalid input for ${name}:\n${z.prettifyError(input.error)}`);
   return tool.run(input.data, context);
@@ -39,6 +45,7 @@ async function runCall(call: ToolCall, { tools }: Toolbox, context: ToolContext<
 /** Answers the open calls of the chat's last message, in order. Aborting leaves the rest unanswered. */
 export async function answerCalls(state: ChatState, toolbox: Toolbox, signal: AbortSignal): Promise<void> {
   const position = state.messages.length - 1;
+  const step = state.messages[position];
   const edit = (change: (message: ChatMessage) => ChatMessage, streaming = false): void => {
     const message = state.messages[position];
     if (message && !signal.aborted) state.setMessage(position, change(message), { streaming });
@@ -50,14 +57,18 @@ export async function answerCalls(state: ChatState, toolbox: Toolbox, signal: Ab
         (message) => withMetadata(message, { details: { ...message.metadata?.details, [call.toolCallId]: details } }),
         true,
       );
-    const outcome = await runCall(call, toolbox, toolbox.contextFor({ showDetails, letNextCallStart })).then(
+    const outcome = await runCall(
+      call,
+      toolbox,
+      toolbox.contextFor({ showDetails, letNextCallStart }),
+      step?.metadata?.details?.[call.toolCallId],
+    ).then(
       (output): CallOutcome => ({ state: "output-available", output }),
       (error: unknown): CallOutcome => ({ state: "output-error", errorText: toProblem(error).message }),
     );
     edit((message) => withOutcome(message, outcome, (other) => other === call));
   };
 
-  const step = state.messages[position];
   const answering: Promise<void>[] = [];
   for (const call of (step ? toolCallsOf(step) : []).filter((candidate) => !isAnswered(candidate))) {
     const mayGoOn = new Promise<void>((resolve) => answering.push(answer(call, resolve).then(resolve)));

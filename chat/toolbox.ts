@@ -7,12 +7,11 @@ import { freePath } from "./workspace";
 
 /** The tools that a turn may run, and what they reach through their context. */
 export function createToolbox(
-  { state, shell, preferences, mode, ask, signal }: TurnSetting,
+  { state, shell, preferences, mode, approvals, ask, signal }: TurnSetting,
   turn: Pick<ToolContext<unknown>, "outputLimit" | "runSubagent">,
 ): Toolbox {
-  const readOnly = mode === "subagent";
   const offered = Object.entries(clientTools).filter(
-    ([name, tool]) => !preferences.toolsOff.includes(name) && (tool.forSubagents || !readOnly),
+    ([name, tool]) => !preferences.toolsOff.includes(name) && (tool.forSubagents || mode === "chat"),
   );
 
   const contextFor = ({ showDetails, letNextCallStart }: CallScope): ToolContext<unknown> => {
@@ -27,7 +26,8 @@ export function createToolbox(
       skills: preferences.skills,
       ask: askAndStepAside,
       files: () => state.files,
-      runShell: (script) => shell.run(script, { page: state.record.page, preferences, readOnly, ask, signal }),
+      runShell: (script) => shell.run(script, { page: state.record.page, preferences, approvals, ask, signal }),
+      settleChanges: async (ids) => (await approvals?.settle(ids, signal, letNextCallStart)) ?? "",
       async saveFile(directory, extension, text) {
         signal.throwIfAborted();
         const path = freePath(state.files, directory, `step-${state.messages.length}.${extension}`);

@@ -2,6 +2,7 @@ import { isToolUIPart } from "ai";
 import { contextTokensOf, type ModelChoice } from "@/agent/models";
 import { unlessAborted } from "@/lib/abort";
 import { PerchError, toProblem } from "@/lib/problem";
+import type { Approvals } from "./approvals";
 import { askPlainly, callBackend, type ModelRoute } from "./backend-call";
 import type { Briefer } from "./briefer";
 import type { ChatShell } from "./chat-shell";
@@ -30,6 +31,8 @@ export interface TurnSetting {
   state: ChatState;
   shell: ChatShell;
   briefer: Briefer;
+  /** A sub-agent has none, and so cannot write. */
+  approvals?: Approvals;
   budget: TokenBudget;
   ask: Ask;
   signal: AbortSignal;
@@ -124,14 +127,18 @@ class Turn {
   }
 
   async #brief(): Promise<void> {
-    const { state, briefer, preferences, mode, signal } = this.setting;
+    const { state, briefer, approvals, preferences, mode, signal } = this.setting;
     const position = state.messages.length - 1;
     const message = state.messages[position];
     if (message?.role !== "user" || message.metadata?.briefing) return;
 
     const limit = mode === "subagent" ? SUBAGENT_PAGE_CHARACTERS : pieceLimit(this.#windowTokens);
     const subject = { page: state.record.page, mentions: message.metadata?.mentions, limit };
-    const briefing = await unlessAborted(briefer.brief(subject, preferences.skills, state.messages), signal);
+    const undone = (await approvals?.undone()) ?? [];
+    const briefing = await unlessAborted(
+      briefer.brief(subject, { skills: preferences.skills, undone }, state.messages),
+      signal,
+    );
     state.setMessage(position, withMetadata(message, { briefing }));
   }
 

@@ -46,6 +46,8 @@ export interface UserInput {
   text: string;
   /** With the chips that the user removed already taken out. */
   page?: PageContext;
+  /** The tab that shows that page. */
+  tabId?: number;
   /** Objects picked with `@`. */
   mentions?: PageObject[];
   attachments?: Attachment[];
@@ -70,6 +72,10 @@ export interface ChatRecord {
   /** Left out, the user's default. */
   model?: ModelChoice;
   webSearch: boolean;
+  /** Changes that can be undone are applied without a click. */
+  bypass: boolean;
+  /** Skills that the user, not the model, has started with `/name`. */
+  startedSkills: string[];
   draft: string;
   activity: "idle" | "working" | "compacting" | "waiting";
   questions: Question[];
@@ -81,9 +87,11 @@ export interface ChatRecord {
   unseen: boolean;
   /** The page of the latest message, which the shell's commands default to. */
   page?: PageContext;
+  /** The tab of the latest message, which page actions act on. */
+  tabId?: number;
 }
 
-export type ChatOptions = Partial<Pick<ChatRecord, "title" | "temporary" | "model" | "webSearch" | "draft">>;
+export type ChatOptions = Partial<Pick<ChatRecord, "title" | "temporary" | "model" | "webSearch" | "bypass" | "draft">>;
 
 export type ChatListing = Pick<ChatRecord, "id" | "title" | "updatedAt" | "temporary" | "activity" | "unseen"> & {
   /** In a search, the text around the first match. */

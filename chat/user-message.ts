@@ -35,12 +35,12 @@ export function checkInput({ text, page, attachments = [] }: UserInput, phoenix:
   }
 }
 
-/** The message to store, and the files that it brings to the workspace. */
+/** The message to store, the files that it brings to the workspace, and the skill that it starts. */
 export function composeUserMessage(
   input: UserInput,
   workspace: Files,
   skills: readonly Skill[],
-): { message: ChatMessage; files: Files } {
+): { message: ChatMessage; files: Files; skill?: Skill } {
   const { text, page, mentions, attachments = [] } = input;
   const files = new Map<string, Uint8Array>();
   for (const { name, base64 } of attachments) {
@@ -63,5 +63,5 @@ export function composeUserMessage(
     url: `data:${mediaType};base64,${base64}`,
   }));
   const metadata = { chips: page && chipsOf(page), mentions, attachments: saved, enclosures };
-  return { message: newMessage("user", [{ type: "text", text }, ...images], metadata), files };
+  return { message: newMessage("user", [{ type: "text", text }, ...images], metadata), files, skill };
 }

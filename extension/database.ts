@@ -1,5 +1,6 @@
 import { Dexie, type Table } from "dexie";
 import type { Credentials, ProviderId } from "@/agent/models";
+import type { Change, ChangeBody } from "@/changes/change";
 import type { FileVersion } from "@/chat/store";
 import type { ChatMessage, ChatRecord } from "@/chat/types";
 
@@ -13,6 +14,8 @@ class PerchDatabase extends Dexie {
   /** What was said, apart from tool output and context, so that a search reads little. */
   declare texts: Table<{ chatId: string; position: number; text: string }, [string, number]>;
   declare files: Table<FileVersion & { chatId: string }, [string, number, string]>;
+  declare changes: Table<Change, string>;
+  declare changeBodies: Table<ChangeBody, string>;
 
   constructor() {
     super("perch");
@@ -24,6 +27,8 @@ class PerchDatabase extends Dexie {
       messages: "[chatId+position]",
       texts: "[chatId+position]",
       files: "[chatId+position+path]",
+      changes: "id, phoenix, chatId",
+      changeBodies: "",
     });
   }
 

@@ -41,6 +41,8 @@ export interface ShellRequest {
   mcpServers: readonly McpServer[];
   /** Asks the user whether a tool that is not in `allowedTools` may run. */
   confirmMcpCall(call: McpCall): Promise<boolean>;
+  /** Previews a change and holds it for the user. Resolves with its title. */
+  stageChange?(kind: string, payload: unknown): Promise<string>;
   /** Aborting ends the Worker, and rejects `run` with the signal's reason. */
   signal: AbortSignal;
 }

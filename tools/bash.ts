@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { ShellOutput } from "@/shell/types";
-import type { ClientTool } from "./tool";
+import type { ClientTool, ToolContext } from "./tool";
 
 const inputSchema = z.object({
   summary: z.string().optional().describe("What this does, in a few plain words, for the user"),
@@ -11,9 +10,16 @@ export type BashInput = z.infer<typeof inputSchema>;
 
 export interface BashDetails {
   exitCode: number;
+  /** The changes that the script staged, and its output, kept for as long as they may wait. */
+  staged?: { changeIds: string[]; output: string };
 }
 
 const STDERR_SHARE = 0.25;
+
+async function reportDecisions({ staged }: BashDetails, context: ToolContext<BashDetails>): Promise<string> {
+  if (!staged) throw new Error("Interrupted before it finished.");
+  return `${staged.output}\n${await context.settleChanges(staged.changeIds)}`;
+}
 
 export const bash: ClientTool<BashInput, BashDetails> = {
   description:
@@ -22,9 +28,7 @@ export const bash: ClientTool<BashInput, BashDetails> = {
   inputSchema,
   forSubagents: true,
   async run({ command }, context) {
-    const { stdout, stderr, exitCode }: ShellOutput = await context.runShell(command);
-    context.showDetails({ exitCode });
-
+    const { stdout, stderr, exitCode, changeIds } = await context.runShell(command);
     const cap = async (text: string, limit: number): Promise<string> => {
       if (text.length <= limit) return text.trimEnd();
       const path = await context.saveFile("outputs", "txt", text);
@@ -38,6 +42,10 @@ export const bash: ClientTool<BashInput, BashDetails> = {
     const errors = await cap(stderr, Math.floor(context.outputLimit * STDERR_SHARE));
     const output = await cap(stdout, context.outputLimit - errors.length);
     const lines = [output, errors && `stderr: ${errors}`, exitCode !== 0 && `exit code ${exitCode}`];
-    return lines.filter(Boolean).join("\n") || "(no output)";
+    const text = lines.filter(Boolean).join("\n") || "(no output)";
+    const details = { exitCode, ...(changeIds.length > 0 && { staged: { changeIds, output: text } }) };
+    context.showDetails(details);
+    return details.staged ? reportDecisions(details, context) : text;
   },
+  resume: reportDecisions,
 };

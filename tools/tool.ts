@@ -20,6 +20,11 @@ export interface SubagentProgress {
   activity: string;
 }
 
+export interface ScriptResult extends ShellOutput {
+  /** The changes that the script staged. */
+  changeIds: string[];
+}
+
 /** Everything that a tool can reach. `Details` is what its card shows beyond the input and the result. */
 export interface ToolContext<Details> {
   signal: AbortSignal;
@@ -29,7 +34,9 @@ export interface ToolContext<Details> {
   files(): Files;
   /** Saves a file in the workspace under `directory`, and resolves with its path. */
   saveFile(directory: string, extension: string, text: string): Promise<string>;
-  runShell(script: string): Promise<ShellOutput>;
+  runShell(script: string): Promise<ScriptResult>;
+  /** Waits until each of these staged changes is decided, and says what became of them. */
+  settleChanges(ids: readonly string[]): Promise<string>;
   ask(items: QuestionItem[]): Promise<Answers>;
   runSubagent(task: string, onProgress: (progress: SubagentProgress) => void): Promise<string>;
   /** Shown at once, and stored with the call. The model never sees it. */
@@ -45,4 +52,6 @@ export interface ClientTool<Input = unknown, Details = unknown> {
   repeatable?: boolean;
   /** Resolves with the text for the model. What it throws reaches the model as the call's error. */
   run(input: Input, context: ToolContext<Details>): Promise<string>;
+  /** Takes the place of `run` for a call that a restart cut off after its details were stored. */
+  resume?(details: Details, context: ToolContext<Details>): Promise<string>;
 }

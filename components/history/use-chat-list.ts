@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import type { ChatListing } from "@/chat/types";
 import { reportError } from "@/components/ui/toast";
-import { engine, watchChatList } from "@/extension/hub/view-link";
+import { engine, watchTopic } from "@/extension/hub/view-link";
 
 const PAGE_SIZE = 50;
 const TYPING_PAUSE_MS = 150;
@@ -28,7 +28,7 @@ export function useChatList(phoenix: string, search: string): ChatList {
         .then((found) => thisRead === latestRead && setChats(found), reportError);
     };
     const firstRead = setTimeout(read, search ? TYPING_PAUSE_MS : 0);
-    const unwatch = watchChatList(read);
+    const unwatch = watchTopic("chats", read);
     return () => {
       latestRead++;
       clearTimeout(firstRead);

@@ -1,8 +1,9 @@
 import { browser } from "wxt/browser";
 import { ChatEngine } from "@/chat/engine";
+import { changeStore } from "@/extension/change-store";
 import { chatStore } from "@/extension/chat-store";
 import { isExtensionPage } from "@/extension/messages";
-import { readProjectNotes } from "@/extension/project-notes";
+import { readProjectNotes, saveProjectNotes } from "@/extension/project-notes";
 import { openBrowserShell } from "@/extension/shell";
 import { PerchError } from "@/lib/problem";
 import { type Fetch, remoteFetch, serveFetch } from "@/lib/remote-fetch";
@@ -41,7 +42,11 @@ export async function runHub(): Promise<void> {
     store: chatStore,
     openShell: openBrowserShell,
     preferences: readPreferences,
-    projectNotes: readProjectNotes,
+    changeStore,
+    projectNotes: (phoenix) => ({
+      read: (projectId) => readProjectNotes(phoenix, projectId),
+      save: (projectId, text) => saveProjectNotes(phoenix, projectId, text),
+    }),
     phoenix: (baseUrl) => ({ baseUrl, fetch: phoenixFetch(tabs, baseUrl) }),
     warmUpBackend: () => void workers.reach(BACKGROUND_PORT).catch(() => {}),
   });

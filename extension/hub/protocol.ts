@@ -1,5 +1,6 @@
 import type { Browser } from "wxt/browser";
 import type { Credentials, ProviderId } from "@/agent/models";
+import type { ChangeCommands } from "@/changes/change";
 import type { ChatCommands } from "@/chat/commands";
 import type { ChatUpdate } from "@/chat/types";
 import { defineService } from "@/extension/messages";
@@ -18,14 +19,17 @@ export const TAB_PORT_PREFIX = "tab:";
 /** The hub's `FetchService` reaches Phoenix, and this header says which one. */
 export const PHOENIX_HEADER = "x-perch-phoenix";
 
-export interface HubForView extends ChatCommands, FetchService {
+export interface HubForView extends ChatCommands, ChangeCommands, FetchService {
   watch(chatId: string): Promise<void>;
   unwatch(chatId: string): void;
 }
 
+/** Records that a view reads anew when it hears that one of them has changed. */
+export type Topic = "chats" | "changes";
+
 export interface ViewForHub {
   chatChanged(update: ChatUpdate): void;
-  listChanged(): void;
+  topicChanged(topic: Topic): void;
 }
 
 /** Its `FetchService` reaches the backend. */

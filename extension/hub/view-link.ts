@@ -1,24 +1,33 @@
 import { browser } from "wxt/browser";
+import type { ChangeCommands } from "@/changes/change";
 import type { ChatCommands } from "@/chat/commands";
 import type { ChatUpdate } from "@/chat/types";
 import { proxyCalls } from "@/extension/messages";
 import { remoteFetch } from "@/lib/remote-fetch";
 import type { Remote } from "@/lib/rpc";
 import { PhoenixClient } from "@/phoenix/client";
-import { backgroundService, type HubForView, linkPort, toPhoenix, VIEW_PORT, type ViewForHub } from "./protocol";
+import {
+  backgroundService,
+  type HubForView,
+  linkPort,
+  type Topic,
+  toPhoenix,
+  VIEW_PORT,
+  type ViewForHub,
+} from "./protocol";
 
 const RECONNECT_DELAY_MS = 250;
 
 const chatWatchers = new Set<{ chatId: string; listener(update: ChatUpdate): void }>();
-const listWatchers = new Set<() => void>();
+const topicWatchers = new Set<{ topic: Topic; listener(): void }>();
 let connection: Promise<Remote<HubForView>> | undefined;
 
 const view: ViewForHub = {
   chatChanged(update) {
     for (const watcher of chatWatchers) if (watcher.chatId === update.chatId) watcher.listener(update);
   },
-  listChanged() {
-    for (const listener of listWatchers) listener();
+  topicChanged(topic) {
+    for (const watcher of topicWatchers) if (watcher.topic === topic) watcher.listener();
   },
 };
 
@@ -34,7 +43,7 @@ function reconnect(): void {
   connection = undefined;
   setTimeout(() => {
     for (const { chatId } of chatWatchers) watch(chatId);
-    view.listChanged();
+    for (const { listener } of topicWatchers) listener();
   }, RECONNECT_DELAY_MS);
 }
 
@@ -52,7 +61,7 @@ function watch(chatId: string): void {
 }
 
 /** The chat engine, for the extension's own pages. It is started on first use. */
-export const engine: Remote<ChatCommands> = hub;
+export const engine: Remote<ChatCommands & ChangeCommands> = hub;
 
 /** A long chat's first messages come in several updates; the one with `record` completes them. */
 export function watchChat(chatId: string, listener: (update: ChatUpdate) => void): () => void {
@@ -65,9 +74,10 @@ export function watchChat(chatId: string, listener: (update: ChatUpdate) => void
   };
 }
 
-export function watchChatList(listener: () => void): () => void {
-  listWatchers.add(listener);
-  return () => listWatchers.delete(listener);
+export function watchTopic(topic: Topic, listener: () => void): () => void {
+  const watcher = { topic, listener };
+  topicWatchers.add(watcher);
+  return () => topicWatchers.delete(watcher);
 }
 
 export function phoenixClientFor(baseUrl: string, signal?: AbortSignal): PhoenixClient {

@@ -1,10 +1,9 @@
 import type { Browser } from "wxt/browser";
-import type { ChatCommands } from "@/chat/commands";
 import type { ChatEngine } from "@/chat/engine";
 import type { ChatUpdate } from "@/chat/types";
 import { toProblem } from "@/lib/problem";
 import { type Fetch, serveFetch } from "@/lib/remote-fetch";
-import { type HubForView, linkPort, type ViewForHub } from "./protocol";
+import { type HubForView, linkPort, type Topic, type ViewForHub } from "./protocol";
 
 /** A long chat goes in slices, so that no one message is too big for a Port or keeps the view busy for long. */
 const MESSAGES_PER_UPDATE = 50;
@@ -22,9 +21,11 @@ function* slices(update: ChatUpdate): Generator<ChatUpdate> {
   yield { ...update, messages: { from: messages.from + sent, items: messages.items.slice(sent) } };
 }
 
-function boundMethods(engine: ChatEngine): ChatCommands {
-  const names = Object.getOwnPropertyNames(Object.getPrototypeOf(engine));
-  return Object.fromEntries(names.map((name) => [name, Reflect.get(engine, name).bind(engine)])) as ChatCommands;
+function boundMethods<Service extends object>(service: Service): Pick<Service, keyof Service> {
+  const names = Object.getOwnPropertyNames(Object.getPrototypeOf(service));
+  return Object.fromEntries(
+    names.map((name) => [name, (Reflect.get(service, name) as () => unknown).bind(service)]),
+  ) as Service;
 }
 
 /** Gives one of the extension's own pages the engine's commands, and keeps it up to date. */
@@ -56,14 +57,16 @@ export function serveView(port: Browser.runtime.Port, engine: ChatEngine, phoeni
     "The view closed.",
     (closed): HubForView => ({
       ...boundMethods(engine),
+      ...boundMethods(engine.changes),
       ...serveFetch(phoenixFetch, closed),
       watch,
       unwatch,
     }),
   );
-  const unwatchList = engine.watchList(() => void link.remote.listChanged().catch(() => {}));
+  const announce = (topic: Topic) => (): void => void link.remote.topicChanged(topic).catch(() => {});
+  const subscriptions = [engine.watchList(announce("chats")), engine.changes.watch(announce("changes"))];
   link.closed.addEventListener("abort", () => {
-    unwatchList();
+    for (const end of subscriptions) end();
     for (const chatId of [...watches.keys()]) unwatch(chatId);
   });
 }

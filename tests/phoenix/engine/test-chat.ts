@@ -5,6 +5,7 @@ import { ChatEngine } from "@/chat/engine";
 import type { EngineHost, Preferences } from "@/chat/host";
 import { textOf, toolCallsOf } from "@/chat/messages";
 import type { ChatMessage, ChatRecord, UserInput, WorkspaceFile } from "@/chat/types";
+import { changeStore } from "@/extension/change-store";
 import { chatStore } from "@/extension/chat-store";
 import { database } from "@/extension/database";
 import { openTestShell } from "@/tests/phoenix/run-shell";
@@ -87,6 +88,7 @@ export const test = base.extend<{ startEngine: StartEngine; chat: TestChat }>({
     await use((preferences, host) => {
       const engine = new ChatEngine({
         store: chatStore,
+        changeStore,
         backend: (url, init) => backend(new Request(url, init)),
         phoenix: (baseUrl) => ({ baseUrl, fetch }),
         openShell: openTestShell,

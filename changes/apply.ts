@@ -1,0 +1,54 @@
+import { delay } from "es-toolkit";
+import { type ProblemKind, toProblem } from "@/lib/problem";
+import type { Change, StoredChange } from "./change";
+import type { ChangeContext, ChangeKind } from "./kind";
+import type { Ledger } from "./ledger";
+
+/** After these, nobody knows whether the request arrived. */
+const CUTS: ProblemKind[] = ["phoenix-unreachable", "disconnected"];
+
+/** Before each further attempt: time for Phoenix to finish a request that did arrive, so that looking it up finds it. */
+const RESUME_DELAYS_MS = [1_000, 3_000];
+
+/** Writes a change's plan, storing each step before it is taken. */
+export async function applyChange(
+  stored: StoredChange,
+  kind: ChangeKind,
+  context: ChangeContext,
+  ledger: Ledger,
+): Promise<void> {
+  let { change, body } = stored;
+  let resuming = change.state !== "staged";
+  const move = (to: Partial<Change>, bodyChanged = false): Promise<void> => {
+    change = { ...change, note: undefined, ...to };
+    return ledger.save({ change, body }, { bodyChanged });
+  };
+  const checkpoint = (progress: unknown): Promise<void> => {
+    body = { ...body, progress };
+    return move({}, true);
+  };
+
+  await move({ state: "applying" });
+  const delays = kind.singleAttempt ? [] : [...RESUME_DELAYS_MS];
+  for (;;) {
+    try {
+      const { receipt, ...outcome } = await kind.apply(body.plan, {
+        ...context,
+        resuming,
+        progress: body.progress,
+        checkpoint,
+      });
+      resuming = true;
+      body = { ...body, receipt };
+      return await move({ state: "applied", outcome }, true);
+    } catch (error) {
+      const { kind: problem, message: note } = toProblem(error);
+      const isCut = CUTS.includes(problem);
+      if (!isCut && !resuming && body.progress === undefined) return move({ state: "failed", note });
+      const pause = isCut ? delays.shift() : undefined;
+      if (pause === undefined) return move({ state: "interrupted", note, resumable: !kind.singleAttempt });
+      resuming = true;
+      await delay(pause);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import type { Change } from "./change";
+
+const FAILURES_SHOWN = 20;
+
+function describeOutcome({ outcome, edited }: Change): string {
+  const failures = outcome?.failures ?? [];
+  return [
+    outcome?.text,
+    edited && "The user edited it first, so read it back before you describe it.",
+    failures.length > 0 && `${failures.length} rows were NOT written:`,
+    ...failures.slice(0, FAILURES_SHOWN).map(({ row, reason }) => `row ${row}: ${reason}`),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** What became of a change, for the model or a terminal. */
+export function reportChange(change: Change): string {
+  const { state, title, note } = change;
+  switch (state) {
+    case "applied":
+    case "undoing":
+      return `Applied: ${title}\n${describeOutcome(change)}`;
+    case "undone":
+      return `Applied, then undone by the user: ${title}`;
+    case "rejected":
+      return `Rejected, so nothing was written: ${title}${note ? `\nReason: ${note}` : ""}`;
+    case "failed":
+      return `Failed, and nothing was written: ${title}\n${note}`;
+    case "interrupted":
+    case "applying":
+      return `Cut off, and perhaps written in part: ${title}\n${note}\nCheck what is there before proposing it again.`;
+    case "staged":
+      return `Not decided, so nothing was written: ${title}`;
+  }
+}

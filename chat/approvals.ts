@@ -1,0 +1,77 @@
+import type { Change, ChangeOrigin } from "@/changes/change";
+import type { ChangeDesk } from "@/changes/desk";
+import { reportChange } from "@/changes/report";
+import { unlessAborted } from "@/lib/abort";
+import type { ChatState } from "./chat-state";
+import type { Questions } from "./questions";
+
+/** A chat's changes, from staging to the user's decision. */
+export class Approvals {
+  constructor(
+    private readonly desk: ChangeDesk,
+    private readonly state: ChatState,
+    private readonly questions: Questions,
+  ) {}
+
+  stage(kind: string, payload: unknown): Promise<Change> {
+    const { phoenix, id: chatId, temporary, tabId } = this.state.record;
+    const origin: ChangeOrigin = { phoenix, chatId, temporary, tabId };
+    return this.desk.stage(origin, kind, payload);
+  }
+
+  async withdraw(ids: readonly string[], reason: string): Promise<void> {
+    await Promise.all(ids.map((id) => this.desk.rejectChange(id, reason)));
+  }
+
+  /** Applies what needs no click, waits for the user's decision on the rest, and reports on each. */
+  async settle(ids: readonly string[], signal: AbortSignal, onWait?: () => void): Promise<string> {
+    try {
+      // With the call's details stored, a restart picks up here.
+      await this.state.save();
+      const changes: Change[] = [];
+      for (const id of ids) changes.push(await this.#applyIfAllowed(id, signal));
+      if (changes.some(({ state }) => state === "staged")) onWait?.();
+      const decided = await Promise.all(changes.map((change) => this.#decided(change, signal)));
+      return decided.map(reportChange).join("\n");
+    } catch (error) {
+      await this.withdraw(ids, "The turn ended before it was decided.");
+      throw error;
+    }
+  }
+
+  /** Titles of the changes that the user took back, which the model would otherwise believe to stand. */
+  async undone(): Promise<string[]> {
+    const { phoenix, id: chatId } = this.state.record;
+    return (await this.desk.listChanges({ phoenix, chatId }))
+      .filter(({ state }) => state === "undone")
+      .map(({ title }) => title);
+  }
+
+  async #applyIfAllowed(id: string, signal: AbortSignal): Promise<Change> {
+    const change = await this.desk.current(id);
+    const { bypass, startedSkills } = this.state.record;
+    const { approvedBySkill } = await this.desk.kindOf(change.kind);
+    const isAllowed =
+      !change.irreversible && (bypass || (approvedBySkill !== undefined && startedSkills.includes(approvedBySkill)));
+    // An interrupted change was accepted before the restart.
+    if (change.state !== "interrupted" && !(change.state === "staged" && isAllowed)) return change;
+    signal.throwIfAborted();
+    await this.desk.acceptChange(id, change.revision);
+    return this.desk.current(id);
+  }
+
+  async #decided(change: Change, signal: AbortSignal): Promise<Change> {
+    if (change.state !== "staged") return change;
+    let decide = (): void => {};
+    const decision = new Promise<void>((resolve) => {
+      decide = resolve;
+    });
+    const unwatch = this.desk.watch(({ id, state }) => id === change.id && state !== "staged" && decide());
+    try {
+      if ((await this.desk.current(change.id)).state === "staged") await this.questions.waitForUser(decision, signal);
+      return await unlessAborted(this.desk.current(change.id), signal);
+    } finally {
+      unwatch();
+    }
+  }
+}
