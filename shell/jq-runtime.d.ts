@@ -2,7 +2,6 @@
 declare module "jq-wasm/runtime" {
   interface JqProcess {
     callMain(args: string[]): number;
-    ENV: Record<string, string>;
     FS: {
       mkdirTree(path: string): void;
       chdir(path: string): void;
@@ -17,6 +16,7 @@ declare module "jq-wasm/runtime" {
 
   export function createJq(options: {
     thisProgram: string;
+    env: Record<string, string>;
     instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): void;
   }): Promise<JqProcess>;
 }

@@ -60,11 +60,11 @@ async function runJq(args: string[], context: CommandContext): Promise<ShellOutp
 
   const module = await context.loadWasm("jq.wasm");
   // A process of its own for each call: jq's `main` does not expect to run twice.
-  const { FS, ENV, callMain } = await createJq({
+  const { FS, callMain } = await createJq({
     thisProgram: "jq",
+    env: context.env,
     instantiateWasm: (imports, receive) => receive(new WebAssembly.Instance(module, imports)),
   });
-  Object.assign(ENV, context.env);
   for (const [descriptor, path] of STREAMS.entries()) {
     FS.close(FS.getStream(descriptor));
     FS.unlink(path);

@@ -53,7 +53,8 @@ function parseDate(flag: string, text: string, now: Date): Date | undefined {
 
 /** A duration before now, or a date as people write it, in local time unless it names a zone. Returns ISO. */
 export function parseTime(flag: string, typed: string, now = new Date()): string {
-  const text = typed.trim();
+  // Phoenix and Python write microseconds.
+  const text = typed.trim().replace(/(:\d\d\.\d{3})\d+/, "$1");
   const readings = [
     () => (/^\d{10}(\d{3})?$/.test(text) ? new Date(Number(text.padEnd(13, "0"))) : undefined),
     () => new Date(now.getTime() - parseDuration(text)),
