@@ -1,0 +1,21 @@
+import { expect, type Locator, type Page } from "@playwright/test";
+import { ask } from "./playwright";
+
+export const conversation = (panel: Page): Locator => panel.getByRole("log", { name: "Conversation" });
+export const terminalOutput = (panel: Page): Locator => panel.getByRole("log", { name: "Terminal output" });
+export const button = (within: Page | Locator, name: string): Locator =>
+  within.getByRole("button", { name, exact: true });
+
+/** Asks, and waits until the turn has ended with `answer` on screen. */
+export async function askUntil(panel: Page, question: string, answer: string): Promise<void> {
+  await ask(panel, question);
+  await expect(conversation(panel)).toContainText(answer);
+  await expect(button(panel, "Stop")).toBeHidden();
+}
+
+export async function startCommand(panel: Page, script: string): Promise<void> {
+  await panel.getByRole("tab", { name: "Terminal" }).click();
+  await expect(button(panel, "Stop the command")).toBeHidden();
+  await panel.getByRole("textbox", { name: "Command" }).fill(script);
+  await panel.keyboard.press("Enter");
+}
