@@ -21,6 +21,13 @@ import { useDraft } from "./use-draft";
 import { usePageChips } from "./use-page-chips";
 import { usePrepare } from "./use-prepare";
 
+const PLACEHOLDERS: Record<ChatRecord["activity"], string> = {
+  idle: "Ask, / for skills, @ to mention",
+  working: "Queue another message",
+  compacting: "Queue a message",
+  waiting: "Answer above, or queue a message",
+};
+
 export interface ComposerHandle {
   focus(): void;
 }
@@ -83,8 +90,8 @@ export function Composer({ chat, page, empty, ref }: ComposerProps): ReactElemen
 
   return (
     <div className="flex flex-col gap-2">
-      {empty && context && text === "" && (
-        <Suggestions page={context} onAsk={(question) => watchSending(deliver(question))} />
+      {empty && context && (
+        <Suggestions page={context} isHidden={text !== ""} onAsk={(question) => watchSending(deliver(question))} />
       )}
       <Queue chat={chat} onChange={focus} />
       {problems.length > 0 && (
@@ -110,7 +117,7 @@ export function Composer({ chat, page, empty, ref }: ComposerProps): ReactElemen
           phoenix={chat.phoenix}
           text={text}
           mentions={mentions}
-          placeholder={isBusy ? "Queue another message" : "Ask, / for skills, @ to mention"}
+          placeholder={PLACEHOLDERS[chat.activity]}
           onEdit={(edited) => draft.edit(edited)}
           onMention={(object) =>
             changeExtras(chat.id, (now) => ({ mentions: unionBy(now.mentions, [object], ({ id }) => id) }))

@@ -10,7 +10,7 @@ interface RemovableChipProps {
 
 export function RemovableChip({ name, onRemove, children }: RemovableChipProps): ReactElement {
   return (
-    <li title={name} className="flex h-6 max-w-[min(100%,15rem)] items-center gap-1 rounded-md bg-surface pl-2 text-xs">
+    <li title={name} className="flex h-6 max-w-[min(100%,15rem)] items-center gap-1 rounded-md bg-ink/7 pl-2 text-xs">
       {children}
       <button
         type="button"

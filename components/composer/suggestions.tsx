@@ -3,9 +3,16 @@ import type { ReactElement } from "react";
 import type { PageContext } from "@/page/context";
 import { suggestQuestions } from "@/page/suggestions";
 
-export function Suggestions({ page, onAsk }: { page: PageContext; onAsk(question: string): void }): ReactElement {
+interface SuggestionsProps {
+  page: PageContext;
+  /** They keep their room, so that nothing jumps at the first key. */
+  isHidden: boolean;
+  onAsk(question: string): void;
+}
+
+export function Suggestions({ page, isHidden, onAsk }: SuggestionsProps): ReactElement {
   return (
-    <ul aria-label="Suggested questions">
+    <ul aria-label="Suggested questions" className={isHidden ? "invisible" : undefined}>
       {suggestQuestions(page).map((question) => (
         <li key={question}>
           <button

@@ -34,7 +34,7 @@ export function QuestionForm({ items, onAnswer }: QuestionFormProps): ReactEleme
           onChange={(changed) => setReplies(replies.with(index, { item, ...changed }))}
         />
       ))}
-      <div className="flex gap-1.5">
+      <div className="sticky bottom-0 -my-2 flex gap-1.5 bg-raised py-2">
         <Button type="submit" variant="primary" disabled={answers.flat().length === 0}>
           Answer
         </Button>
@@ -62,14 +62,14 @@ function Choices({ item, reply: { picked, typed }, onChange }: ChoicesProps): Re
       {uniq(item.choices).map((choice) => (
         <label
           key={choice}
-          className="wrap-anywhere flex cursor-pointer items-start gap-2 rounded-md border border-line px-2 py-1.5 hover:bg-surface has-checked:border-accent has-checked:bg-accent/10"
+          className="wrap-anywhere flex cursor-pointer items-start gap-2 rounded-md border border-line px-2 py-1 hover:bg-hover has-checked:border-accent has-checked:bg-accent/10"
         >
           <input
             type={item.multiple ? "checkbox" : "radio"}
             name={name}
             checked={picked.includes(choice)}
             onChange={() => onChange({ picked: item.multiple ? xor(picked, [choice]) : [choice], typed })}
-            className="mt-[3px] size-3.5 shrink-0 accent-accent"
+            className="mt-[3px] size-3.5 shrink-0 scroll-mb-14 accent-accent"
           />
           {choice}
         </label>
@@ -78,6 +78,7 @@ function Choices({ item, reply: { picked, typed }, onChange }: ChoicesProps): Re
         <Input
           aria-label="Your own answer"
           placeholder={item.choices.length > 0 ? "Or type your own answer" : "Type your answer"}
+          className="scroll-mb-12"
           value={typed}
           onChange={(event) => type(event.target.value)}
         />
