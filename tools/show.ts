@@ -12,6 +12,8 @@ import type { ClientTool } from "./tool";
 const MAX_ROWS = 100_000;
 /** Past this many characters, the data goes into a file and not into the message. */
 const MAX_INLINE_LENGTH = 8000;
+/** The copy has to cross one extension message, in base64. */
+const MAX_SNAPSHOT_BYTES = 40 * 1024 * 1024;
 const MAX_LISTED_NAMES = 30;
 
 const inputSchema = z.object({
@@ -43,6 +45,9 @@ export const show: ClientTool<ShowInput, ShowDetails> = {
     const drawn = chart ? uniq(pointsOf(chart, columns).map(({ row }) => row)).length : rows;
 
     const json = JSON.stringify(columns);
+    if (stringToUint8Array(json).length > MAX_SNAPSHOT_BYTES) {
+      throw new PerchError("invalid", "That is too much to show. Keep fewer rows or columns.");
+    }
     const data = json.length > MAX_INLINE_LENGTH ? await context.saveFile(SNAPSHOT_DIRECTORY, "json", json) : columns;
     context.showDetails({ title: input.title, chart, data });
     return `Shown: ${drawn} rows.${drawn < rows ? ` Left out ${rows - drawn} with no value.` : ""}`;

@@ -6,7 +6,8 @@ const SAVE_DELAY_MS = 250;
 export class Draft {
   private unsaved = false;
   private sending = 0;
-  private saving = 0;
+  /** Saves that the engine has neither confirmed nor sent back. What it sends meanwhile is older than the box. */
+  private readonly saving = new Set<{ text: string }>();
   readonly saveSoon = debounce(() => void this.save(), SAVE_DELAY_MS);
 
   constructor(
@@ -22,7 +23,8 @@ export class Draft {
   }
 
   follow(stored: string): void {
-    if (!this.unsaved && this.sending + this.saving === 0) this.set(stored);
+    if (stored === this.text) this.saving.clear();
+    if (!this.unsaved && this.sending + this.saving.size === 0) this.set(stored);
   }
 
   /** Empties the box at once. If `send` rejects, the text comes back, ahead of anything typed since. */
@@ -51,14 +53,15 @@ export class Draft {
   private async save(): Promise<void> {
     if (!this.unsaved || this.sending > 0) return;
     this.unsaved = false;
-    this.saving++;
+    const save = { text: this.text };
+    this.saving.add(save);
     try {
-      await this.store(this.text);
+      await this.store(save.text);
     } catch {
       // The text is still in the box, and the next edit saves it.
       this.unsaved = true;
     } finally {
-      this.saving--;
+      this.saving.delete(save);
     }
   }
 }

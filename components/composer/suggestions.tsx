@@ -17,7 +17,8 @@ export function Suggestions({ page, isHidden, onAsk }: SuggestionsProps): ReactE
         <li key={question}>
           <button
             type="button"
-            onClick={() => onAsk(question)}
+            // A double click asks once.
+            onClick={({ detail }) => detail < 2 && onAsk(question)}
             className="flex w-full cursor-pointer gap-2 rounded-lg px-2.5 py-1.5 text-left text-muted hover:bg-surface hover:text-ink"
           >
             <CornerDownRight size={14} aria-hidden className="mt-[3px] shrink-0" />

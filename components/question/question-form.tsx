@@ -34,13 +34,18 @@ export function QuestionForm({ items, onAnswer }: QuestionFormProps): ReactEleme
           onChange={(changed) => setReplies(replies.with(index, { item, ...changed }))}
         />
       ))}
-      <div className="sticky bottom-0 -my-2 flex gap-1.5 bg-raised py-2">
+      <div className="sticky bottom-0 -mx-3 -mb-3 flex items-center gap-1.5 rounded-b-xl border-line border-t bg-raised px-3 py-2">
         <Button type="submit" variant="primary" disabled={answers.flat().length === 0}>
           Answer
         </Button>
         <Button variant="quiet" onClick={() => onAnswer(null)}>
           Skip
         </Button>
+        {items.length > 1 && (
+          <span className="ml-auto text-muted text-xs">
+            {answers.filter((answer) => answer.length > 0).length} of {items.length} answered
+          </span>
+        )}
       </div>
     </form>
   );

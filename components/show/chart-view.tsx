@@ -21,9 +21,12 @@ export function ChartView({ title, chart, columns }: ChartViewProps): ReactEleme
     if (!element) return;
     let width = 0;
     const draw = (): void => {
-      if (element.clientWidth === width) return;
+      if (element.clientWidth === width || element.clientWidth === 0) return;
       width = element.clientWidth;
-      element.replaceChildren(drawChart({ chart, columns, points, series, width }));
+      const drawing = drawChart({ chart, columns, points, series, width });
+      // Its ticks mean nothing read aloud. The table view has the values.
+      drawing.ariaHidden = "true";
+      element.replaceChildren(drawing);
     };
     draw();
     const observer = new ResizeObserver(draw);

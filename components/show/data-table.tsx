@@ -10,6 +10,7 @@ import { rowOrder, type Sort } from "./row-order";
 
 const PAGE_ROWS = 50;
 const MAX_CELL_LENGTH = 1000;
+const MAX_UNWRAPPED_LENGTH = 26;
 const SHORT_ID_LENGTH = 8;
 
 interface DataTableProps {
@@ -125,7 +126,9 @@ function Cell({ phoenix, column, row, path }: CellProps): ReactElement {
     <td className={clsx("border-line border-t px-3 py-1.5 align-top", column.type === "number" && "text-right")}>
       <div
         title={text}
-        className={clsx("wrap-anywhere line-clamp-3 w-max max-w-56", column.type === "number" && "ml-auto")}
+        className={
+          isHexId || text.length <= MAX_UNWRAPPED_LENGTH ? "whitespace-nowrap" : "wrap-anywhere line-clamp-4 min-w-32"
+        }
       >
         {path ? (
           <PhoenixLink phoenix={phoenix} href={phoenix + path} className={clsx(isHexId && "font-mono")}>

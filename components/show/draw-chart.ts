@@ -11,8 +11,11 @@ export const SERIES_COLORS = "#3f8ae0 #e8833a #2fa886 #d8578a #9470db #c7a020 #3
 );
 
 const FONT_SIZE = 11;
-const CHARACTER_WIDTH = 6.4;
+const CHARACTER_WIDTH = 6;
 const HEIGHT = 230;
+const MARGIN_LEFT = 42;
+const MARGIN_RIGHT = 14;
+const MIN_NAME_WIDTH = 50;
 const BAR_HEIGHT = 24;
 const GROUPED_BAR_HEIGHT = 12;
 const MAX_DOTTED_POINTS = 60;
@@ -23,8 +26,10 @@ const GRID = { stroke: "currentColor", strokeOpacity: 0.15 };
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
 const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 10 });
-const short = (value: number): string =>
-  Math.abs(value) < 10_000 && Number.isInteger(value) ? `${value}` : compact.format(value);
+const plain = new Intl.NumberFormat("en", { useGrouping: false, maximumSignificantDigits: 4 });
+/** One notation for a whole axis. Small numbers stay plain, as they may be years or steps. */
+const short = (value: number, _index = 0, ticks = [value]): string =>
+  (ticks.some((tick) => Math.abs(tick) >= 10_000) ? compact : plain).format(value);
 const moment = (time: number): string =>
   new Date(time)
     .toISOString()
@@ -81,7 +86,7 @@ function bars({ chart, columns, points, series, width }: Drawing): Plot.PlotOpti
     marginTop: 4,
     marginBottom: 36,
     marginLeft: labelLength * CHARACTER_WIDTH + 10,
-    marginRight: isLabelled ? 44 : 14,
+    marginRight: isLabelled ? 44 : MARGIN_RIGHT,
     x: { zero: true },
     y: { type: "band", domain: isGrouped ? series : names, padding: isGrouped ? 0.1 : 0.25, axis: null },
     fy: isGrouped ? { domain: names, padding: 0.25, axis: null } : undefined,
@@ -133,12 +138,13 @@ function onAxes(drawing: Drawing): Plot.PlotOptions {
   const hasZones =
     type === "utc" && column?.cells.some((cell) => /:\d\d(\.\d+)?\s?(Z|UTC|GMT|[+-]\d\d:?\d*)$/i.test(cell));
   const names = type === "point" ? uniq(points.map(({ x }) => String(x))) : [];
-  const nameStep = Math.ceil(names.length / (width / 80));
+  const nameStep = Math.ceil((names.length * MIN_NAME_WIDTH) / (width - MARGIN_LEFT - MARGIN_RIGHT));
+  const nameLength = Math.floor(((width - MARGIN_LEFT - MARGIN_RIGHT) * nameStep) / names.length / CHARACTER_WIDTH);
   const nameTicks = {
     ticks: names.filter((_, index) => index % nameStep === 0),
-    tickFormat: (name: string) => clip(name, 10),
+    tickFormat: (name: string) => clip(name, nameLength),
   };
-  const ticks = { point: nameTicks, linear: { tickFormat: short, tickSpacing: 55 }, utc: { tickSpacing: 65 } }[type];
+  const ticks = { point: nameTicks, linear: { tickFormat: short, tickSpacing: 55 }, utc: { tickSpacing: 50 } }[type];
   const describe = (x: string | number): string => {
     if (typeof x === "string") return x;
     return type === "utc" ? moment(x) : precise.format(x);
@@ -146,8 +152,8 @@ function onAxes(drawing: Drawing): Plot.PlotOptions {
   return {
     height: HEIGHT,
     marginTop: 26,
-    marginLeft: 42,
-    marginRight: 14,
+    marginLeft: MARGIN_LEFT,
+    marginRight: MARGIN_RIGHT,
     marginBottom: type === "utc" ? 48 : 36,
     x: { type, inset: chart.kind === "scatter" ? 6 : 0, ...(type === "point" && { domain: names }) },
     y: { nice: true },

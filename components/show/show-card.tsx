@@ -1,5 +1,5 @@
 import { ChartColumn, Download, Table2 } from "lucide-react";
-import { lazy, type ReactElement, Suspense, useEffect, useState } from "react";
+import { lazy, memo, type ReactElement, Suspense, useEffect, useState } from "react";
 import { uint8ArrayToString } from "uint8array-extras";
 import { readWorkspaceFile } from "@/components/files/read-workspace-file";
 import { IconButton } from "@/components/ui/button";
@@ -29,7 +29,13 @@ export function ShowCard({ details, ...scope }: ShowCardProps): ReactElement | n
   return shown ? <Figure {...scope} {...shown} /> : null;
 }
 
-function Figure({ chatId, phoenix, title, chart, data }: Omit<ShowCardProps, "details"> & ShowDetails): ReactElement {
+const Figure = memo(function Figure({
+  chatId,
+  phoenix,
+  title,
+  chart,
+  data,
+}: Omit<ShowCardProps, "details"> & ShowDetails): ReactElement {
   const { columns, problem } = useColumns(chatId, data);
   const [asTable, setAsTable] = useState(!chart);
   const [sort, setSort] = useState<Sort>();
@@ -69,7 +75,7 @@ function Figure({ chatId, phoenix, title, chart, data }: Omit<ShowCardProps, "de
       )}
     </figure>
   );
-}
+});
 
 function useColumns(chatId: string, data: ShowDetails["data"]): { columns?: Column[]; problem?: string } {
   const [loaded, setLoaded] = useState<{ columns?: Column[]; problem?: string }>({});

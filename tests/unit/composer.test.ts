@@ -19,6 +19,17 @@ describe("a draft", () => {
     expect(seen).toEqual({ shown: "typing", stored: ["typing"] });
   });
 
+  test("takes a rewind that arrives just behind its own save", () => {
+    const { draft, seen } = openDraft("");
+    draft.edit("mine");
+    draft.saveSoon.flush();
+    draft.follow("mi");
+    expect(seen.shown).toBe("mine");
+    draft.follow("mine");
+    draft.follow("rewound\n\nmine");
+    expect(seen.shown).toBe("rewound\n\nmine");
+  });
+
   test("keeps what is typed while a message is on its way", async () => {
     const { draft, seen } = openDraft("first");
     await draft.handOver(async () => {
