@@ -1,5 +1,5 @@
 import { ask, expect, messageBox, test } from "@/tests/support/playwright";
-import { callTool } from "@/tests/support/scripted-model";
+import { callBash, callTool } from "@/tests/support/scripted-model";
 
 const questions = [
   { question: "Which failures count?", choices: ["Errors", "Low scores", "Slow"], multiple: true },
@@ -12,7 +12,7 @@ test("a question leaves the typist alone, waits through a reload and a restart, 
   model,
   perch,
 }) => {
-  let { page, panel } = await ready();
+  let { page, panel } = await ready("/projects", { settings: { maxTurnTokens: 1000 } });
   const card = () => panel.getByRole("region", { name: "Question" });
   model.queue(callTool("ask_user", { questions }), callTool("ask_user", { questions }), "Going on.");
   await ask(panel, "Collect the failures");
@@ -41,4 +41,12 @@ test("a question leaves the typist alone, waits through a reload and a restart, 
   await card().getByRole("button", { name: "Skip", disabled: false }).press("Enter");
   await expect(panel.getByText("Going on.")).toBeVisible();
   expect(model.requests[2]!.lastText).toContain("skipped");
+
+  await test.step("a question with one choice to make is a row of buttons", async () => {
+    model.queue({ ...callBash("true"), usage: { input: 2000, output: 10 } }, "Finished.");
+    await ask(panel, "Spend the budget");
+    await expect(card().getByRole("button")).toHaveText(["Go on", "Stop"]);
+    await card().getByRole("button", { name: "Go on" }).press("Enter");
+    await expect(panel.getByText("Finished.")).toBeVisible();
+  });
 });
