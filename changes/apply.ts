@@ -8,7 +8,7 @@ import type { Ledger } from "./ledger";
 const CUTS: ProblemKind[] = ["phoenix-unreachable", "disconnected"];
 
 /** Before each further attempt: time for Phoenix to finish a request that did arrive, so that looking it up finds it. */
-const RESUME_DELAYS_MS = [1_000, 3_000];
+const RESUME_DELAYS_MS: readonly number[] = [1_000, 3_000];
 
 /** Writes a change's plan, storing each step before it is taken. */
 export async function applyChange(
@@ -16,6 +16,7 @@ export async function applyChange(
   kind: ChangeKind,
   context: ChangeContext,
   ledger: Ledger,
+  resumeDelaysMs = RESUME_DELAYS_MS,
 ): Promise<void> {
   let { change, body } = stored;
   let resuming = change.state !== "staged";
@@ -29,7 +30,7 @@ export async function applyChange(
   };
 
   await move({ state: "applying" });
-  const delays = kind.singleAttempt ? [] : [...RESUME_DELAYS_MS];
+  const delays = kind.singleAttempt ? [] : [...resumeDelaysMs];
   for (;;) {
     try {
       const { receipt, ...outcome } = await kind.apply(body.plan, {

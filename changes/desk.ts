@@ -13,6 +13,7 @@ const ERROR_EXCERPT_LENGTH = 1_500;
 export interface DeskHost {
   store?: ChangeStore;
   kinds: KindLoaders;
+  resumeDelaysMs?: readonly number[];
   contextFor(origin: ChangeOrigin): Omit<ChangeContext, "changeId">;
 }
 
@@ -88,7 +89,8 @@ export class ChangeDesk implements ChangeCommands {
       const resumes = change.state === "interrupted" && change.resumable;
       if (change.revision !== revision || !(resumes || (change.state === "staged" && (await this.#stillHolds(stored)))))
         return;
-      await applyChange(stored, await this.kindOf(change.kind), this.#contextOf(change), this.#ledger);
+      const kind = await this.kindOf(change.kind);
+      await applyChange(stored, kind, this.#contextOf(change), this.#ledger, this.host.resumeDelaysMs);
     });
   }
 

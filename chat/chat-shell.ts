@@ -1,7 +1,7 @@
 import { Mutex } from "es-toolkit";
-import { PerchError } from "@/lib/problem";
 import type { PageContext } from "@/page/context";
-import type { McpCall, Shell } from "@/shell/types";
+import { runStaging } from "@/shell/run-staging";
+import type { McpCall, Shell, ShellRequest } from "@/shell/types";
 import { skillFiles } from "@/skills/skill-files";
 import type { ScriptResult } from "@/tools/tool";
 import type { Approvals } from "./approvals";
@@ -37,37 +37,23 @@ export class ChatShell {
   }
 
   async run(script: string, { page, preferences, approvals, ask, signal }: ScriptOptions): Promise<ScriptResult> {
-    const changeIds: string[] = [];
-    const withdraw = async (): Promise<void> => approvals?.withdraw(changeIds, "The script was stopped.");
-    const stageChange = async (kind: string, payload: unknown): Promise<string> => {
-      if (!approvals)
-        throw new PerchError("invalid", "A sub-agent cannot change anything. Say in your answer what should change.");
-      const { id, title } = await approvals.stage(kind, payload);
-      changeIds.push(id);
-      if (signal.aborted) await withdraw();
-      return title;
-    };
-
     // Each script must start from the files that the one before it left.
     await this.#running.acquire();
     try {
       signal.throwIfAborted();
-      const { edits, ...output } = await this.warmUp().run({
+      const request: ShellRequest = {
         script,
         page,
         readOnly: !approvals,
-        stageChange,
         signal,
         phoenix: this.host.phoenix(this.state.record.phoenix),
         files: new Map([...this.state.files, ...preferences.skills.flatMap(skillFiles)]),
         mcpServers: preferences.mcpServers,
         confirmMcpCall: (call) => this.#confirm(call, ask),
-      });
+      };
+      const { edits, ...result } = await runStaging(this.warmUp(), request, approvals);
       this.state.editFiles(edits);
-      return { ...output, changeIds };
-    } catch (error) {
-      await withdraw();
-      throw error;
+      return result;
     } finally {
       this.#running.release();
     }

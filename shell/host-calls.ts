@@ -9,6 +9,7 @@ import type { ShellRequest } from "./types";
 export interface HostCalls extends FetchService, McpCalls {
   sleep(milliseconds: number): Promise<void>;
   readStdin(): Promise<Uint8Array>;
+  stageChange(kind: string, payload: unknown): Promise<string>;
 }
 
 /** One script as it runs. */
@@ -48,5 +49,9 @@ export function serveHostCalls({ request, ended, halt }: ScriptRun): HostCalls {
       return delay(milliseconds, { signal: ended });
     },
     readStdin: async () => (await request.readStdin?.()) ?? new Uint8Array(),
+    async stageChange(kind, payload) {
+      if (!request.stageChange) throw new PerchError("invalid", "This shell cannot change anything.");
+      return request.stageChange(kind, payload);
+    },
   };
 }
