@@ -34,7 +34,7 @@ export function ChatTab({ record, messages, page, settings }: ChatTabProps): Rea
       {empty ? (
         <Placeholder icon={Bird} title="Ask Perch" text="It sees the page you are on and reads your Phoenix." />
       ) : (
-        <div className="relative min-h-0 flex-1">
+        <div className="relative min-h-0 flex-1 overflow-hidden">
           <Conversation record={record} messages={messages} />
         </div>
       )}

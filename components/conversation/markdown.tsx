@@ -19,7 +19,7 @@ const COMPONENTS: Components = {
   a: Link,
   // Loading an image would send whatever a model was tricked into putting in its address.
   img: ({ alt }) => <span className="text-muted">[image{alt && `: ${alt}`}]</span>,
-  input: ({ checked }) => <span>{checked ? "☑" : "☐"}</span>,
+  input: ({ checked }) => <span className="-ml-4">{checked ? "☑" : "☐"}</span>,
   pre({ node }) {
     const code = node?.children.find((child) => child.type === "element");
     const text = code?.children.find((child) => child.type === "text")?.value ?? "";

@@ -30,7 +30,7 @@ export function Toast(): ReactElement | null {
       className="pointer-events-auto fixed inset-x-3 top-12 z-50 mx-auto flex max-w-lg items-start gap-2 rounded-lg border border-line-strong bg-raised py-1.5 pr-1.5 pl-3 shadow-lg"
     >
       <CircleAlert size={15} aria-hidden className="mt-1.5 shrink-0 text-danger" />
-      <p className="wrap-anywhere min-w-0 flex-1 py-1">{message}</p>
+      <p className="wrap-anywhere min-w-0 flex-1 whitespace-pre-line py-1">{message}</p>
       <IconButton icon={X} label="Dismiss" onClick={dismiss} />
     </div>
   );

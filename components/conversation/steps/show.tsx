@@ -2,9 +2,10 @@ import { ChartColumn } from "lucide-react";
 import { use } from "react";
 import { ChatScope } from "@/components/conversation/chat-scope";
 import { ShowCard } from "@/components/show/show-card";
+import type { ShowInput } from "@/tools/show";
 import type { StepView } from "./step-view";
 
-export const show: StepView<{ title: string }> = {
+export const show: StepView<ShowInput> = {
   icon: ChartColumn,
   label: ({ input }) => (input.title ? `Show “${input.title}”` : "Show data"),
   Card: ({ state, details }) =>
