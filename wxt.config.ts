@@ -15,7 +15,7 @@ export default defineConfig({
   manifest: {
     name: "Perch",
     minimum_chrome_version: "130",
-    permissions: ["activeTab", "offscreen", "scripting", "sidePanel", "storage", "unlimitedStorage"],
+    permissions: ["activeTab", "offscreen", "scripting", "sidePanel", "unlimitedStorage"],
     optional_host_permissions: ["http://*/*", "https://*/*"],
     action: { default_title: "Open Perch" },
     // The address changes with each browser session, so no site can probe for the extension.

@@ -50,6 +50,8 @@ export function createFrame(root: ShadowRoot, { place, savePlace, onClose, ended
   });
   const frame = element("div", { className: "frame floats", role: "dialog", ariaLabel: "Perch" });
   frame.onkeydown = ({ key }) => void (key === "Escape" && onClose());
+  // The cursor stays in the input through a drag.
+  frame.onmousedown = (event) => event.preventDefault();
   frame.append(grip, iframe);
 
   const movable = makeMovable(frame, place ?? DEFAULT_BOX, savePlace, ended);

@@ -25,6 +25,9 @@ const ROW_TYPES: Record<string, PageObject["type"]> = {
   Prompt: "prompt",
 };
 
+/** A filter field whose text is invalid, or is a request in plain words. */
+const UNAPPLIED_FILTER = ".dsl-filter-condition-field:is([data-is-invalid=true], [data-variant=prose])";
+
 /** A hook that has changed its shape costs its own field and no other. */
 function attempt<Value>(read: () => Value): Value | undefined {
   try {
@@ -49,10 +52,10 @@ function readTimeRange(mounted: Mounted): PageContext["timeRange"] {
   return range && key && key !== "custom" ? { key, ...range } : range;
 }
 
-/** While the field holds something invalid, the table stays on the last valid filter, which is the address's. */
+/** While the field's text is not applied, the table stays on the last valid filter, which is the address's. */
 function readFilter(mounted: Mounted, on: Table, inUrl: PageContext["filter"]): PageContext["filter"] {
   const condition = findFilterText(mounted)?.trim();
-  if (condition === undefined || document.querySelector("[data-is-invalid=true] .cm-editor")) return inUrl;
+  if (condition === undefined || document.querySelector(UNAPPLIED_FILTER)) return inUrl;
   return condition ? { on, condition } : undefined;
 }
 
