@@ -1,0 +1,120 @@
+import type { Page } from "@playwright/test";
+import { EXTENSION_FOLDER } from "@/scripts/lib/perch-browser";
+import { chips, launcher, openOverlay } from "@/tests/support/page";
+import { failedRefund, loadTrace, phoenixUrl } from "@/tests/support/phoenix";
+import { ask, expect, messageBox, test } from "@/tests/support/playwright";
+import { startProxy } from "@/tests/support/proxy";
+import { callBash, Gate } from "@/tests/support/scripted-model";
+
+const WHO_AM_I = "phoenix-gql '{viewer{username}}'";
+
+/** Set on the document, so that a reload loses it. */
+const mark = (page: Page) => page.evaluate(() => document.documentElement.setAttribute("data-mark", "kept"));
+const expectNoReload = (page: Page) => expect(page.locator("html")).toHaveAttribute("data-mark", "kept");
+
+test("under a root path with login: links, an expired token, and being signed out", async ({
+  perch,
+  secured,
+  ready,
+  model,
+}) => {
+  const trace = await loadTrace(failedRefund, secured.seeder);
+  await secured.signIn(perch.context, "member");
+  // This page sends no requests of its own, so each refresh is one that Perch asked for.
+  const { page, panel } = await ready("/support", { baseUrl: secured.url });
+  await page.getByRole("link", { name: "Support" }).first().waitFor();
+  await mark(page);
+  const refreshes: string[] = [];
+  perch.context.on("request", (request) => request.url().endsWith("/auth/refresh") && refreshes.push(request.url()));
+
+  const query = callBash(WHO_AM_I).toolCalls![0];
+  const expired = new Gate();
+  model.queue(
+    { toolCalls: [query, query, query], hold: expired },
+    `See [the trace](/redirects/traces/${trace.traceId}).`,
+  );
+  await ask(panel, "Who am I?");
+  await model.request(0);
+  await perch.context.clearCookies({ name: "phoenix-access-token" });
+  expired.release();
+  expect((await model.request(1)).text.match(/test-member/g)).toHaveLength(3);
+  expect(refreshes).toEqual([`${secured.url}/auth/refresh`]);
+
+  await panel.getByRole("link", { name: "the trace" }).click();
+  await page.waitForURL((url) => url.href.startsWith(`${secured.url}${trace.project.path}/`));
+  await expect(chips(panel)).toContainText([trace.project.name, trace.traceId.slice(0, 8)]);
+  await expectNoReload(page);
+
+  await page.goto(`${secured.url}/support`);
+  await page.getByRole("link", { name: "Support" }).first().waitFor();
+  const signedOut = new Gate();
+  model.queue({ ...callBash(WHO_AM_I), hold: signedOut }, "You are a member.");
+  await ask(panel, "And now?");
+  await model.request(2);
+  await messageBox(panel).fill("A draft");
+  await perch.context.clearCookies();
+  signedOut.release();
+  await expect(panel.getByRole("alert")).toContainText("not signed in to Phoenix");
+  await expect(messageBox(panel)).toHaveValue("A draft");
+
+  await secured.signIn(perch.context, "member");
+  await page.goto(`${secured.url}/support`);
+  await panel.getByRole("alert").getByRole("button", { name: "Retry" }).click();
+  await expect(panel.getByText("You are a member.")).toBeVisible();
+});
+
+test("two Phoenixes on one origin share nothing, and work goes on with no tab of theirs open", async ({
+  ready,
+  model,
+}) => {
+  const trace = await loadTrace();
+  const proxy = await startProxy(phoenixUrl, ["/s/red", "/s/blue"]);
+  const { page, panel } = await ready(trace.path, { baseUrl: `${proxy.url}/s/red` });
+  await expect(chips(panel)).toContainText([trace.project.name]);
+  model.queue(callBash("echo crimson > colour.txt"), "Noted in red.");
+  await ask(panel, "Remember the colour");
+  await expect(panel.getByText("Noted in red.")).toBeVisible();
+
+  await page.goto(`${proxy.url}/s/blue/support`);
+  await expect(panel.getByText("Noted in red.")).toBeHidden();
+  await expect(chips(panel)).toHaveCount(0);
+  const tabClosed = new Gate();
+  const script = "cat colour.txt; phoenix-gql 'query FromBlue {projectCount}'";
+  model.queue({ ...callBash(script), hold: tabClosed }, "Nothing in blue.");
+  await ask(panel, "What do you know?");
+  await model.request(2);
+  await page.goto("about:blank");
+  tabClosed.release();
+  const { text, lastText } = await model.request(3);
+  expect(text).not.toMatch(new RegExp(`crimson|Remember|${trace.project.name}`));
+  expect(lastText).toMatch(/"projectCount": ?\d/);
+  const sent = proxy.requests.filter(({ body }) => body.includes("FromBlue"));
+  expect(sent).toMatchObject([{ root: "/s/blue", path: "/graphql" }]);
+
+  await page.goto(`${proxy.url}/s/red/support`);
+  await expect(panel.getByText("Noted in red.")).toBeVisible();
+  await proxy.close();
+});
+
+test("after the extension reloads, an open tab has one working overlay with live context", async ({
+  perch,
+  openPhoenix,
+}) => {
+  const trace = await loadTrace();
+  const page = await openPhoenix(`${trace.project.path}/spans`);
+  await expect(messageBox(await openOverlay(page))).toBeFocused();
+  await mark(page);
+  const oldLauncher = await launcher(page).elementHandle();
+
+  await perch.devtools.send("Extensions.loadUnpacked", { path: EXTENSION_FOLDER });
+  await expect.poll(() => oldLauncher!.evaluate((element) => element.isConnected)).toBe(false);
+  await expect(launcher(page)).toHaveCount(1);
+  await expect(page.locator("perch-overlay")).toHaveCount(1);
+
+  await page.getByText("Total Traces").first().click();
+  const overlay = await openOverlay(page);
+  await expect(messageBox(overlay)).toBeFocused();
+  await page.getByRole("link", { name: "support_agent" }).click();
+  await expect(chips(overlay)).toContainText([trace.project.name, trace.traceId.slice(0, 8)]);
+  await expectNoReload(page);
+});
