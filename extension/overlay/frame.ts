@@ -43,7 +43,8 @@ export function createFrame(root: ShadowRoot, { place, savePlace, onClose, ended
   // `randomUUID` is missing on a Phoenix that is served over plain HTTP.
   const pass = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const src = `${browser.runtime.getURL("/overlay.html")}#${pass}`;
-  const iframe = element("iframe", { src, title: "Perch", allow: "clipboard-write" });
+  // `*`, because the frame ends up on another origin than that of `src`, which is a one-session alias.
+  const iframe = element("iframe", { src, title: "Perch", allow: "clipboard-write *" });
   const grip = element("button", {
     className: "grip",
     ariaLabel: "Move Perch with the arrow keys, or resize it with Shift",

@@ -23,14 +23,18 @@ test("the shortcut opens Perch alone with its input focused, and Esc returns the
 }) => {
   const trace = await loadTrace();
   const page = await openPhoenix(`${trace.project.path}/spans`);
-  await page.evaluate(() => addEventListener("keydown", ({ key }) => key === "i" && (document.title = "heard"), true));
+  const keysHeard = await page.evaluateHandle(() => {
+    const keys: string[] = [];
+    addEventListener("keydown", ({ key }) => keys.push(key), true);
+    return keys;
+  });
   const filterField = page.locator(".cm-content").first();
   await filterField.click();
 
   const overlay = await openOverlay(page);
   await expect(messageBox(overlay)).toBeFocused();
   await expect(chips(overlay)).toContainText([trace.project.name]);
-  expect(await page.title()).not.toBe("heard");
+  expect(await keysHeard.jsonValue()).not.toContain("i");
   model.queue("One trace failed.");
   await page.keyboard.type("Any failures?");
   await page.keyboard.press("Enter");
