@@ -6,7 +6,7 @@ import { interpretColumns } from "@/lib/table/column";
 import { columnKey, type Table } from "@/lib/table/table";
 import { type Files, WORKSPACE_DIRECTORY } from "@/shell/types";
 import { CHART_KINDS, type Chart, type ShowDetails, SNAPSHOT_DIRECTORY } from "./show/details";
-import { pointsOf } from "./show/points";
+import { isBars, pointsOf } from "./show/points";
 import type { ClientTool } from "./tool";
 
 const MAX_ROWS = 100_000;
@@ -41,7 +41,8 @@ export const show: ClientTool<ShowInput, ShowDetails> = {
     if (rows > MAX_ROWS) throw new PerchError("invalid", `${rows} rows is over ${MAX_ROWS}. Filter or aggregate them.`);
 
     const chart = chartOf(input, table);
-    const columns = interpretColumns(table, chart ? columnsFor(chart, table) : table.columns);
+    const charted = chart ? withoutTotal(table, chart) : table;
+    const columns = interpretColumns(charted, chart ? columnsFor(chart, table) : table.columns);
     const drawn = chart ? uniq(pointsOf(chart, columns).map(({ row }) => row)).length : rows;
 
     const json = JSON.stringify(columns);
@@ -50,7 +51,12 @@ export const show: ClientTool<ShowInput, ShowDetails> = {
     }
     const data = json.length > MAX_INLINE_LENGTH ? await context.saveFile(SNAPSHOT_DIRECTORY, "json", json) : columns;
     context.showDetails({ title: input.title, chart, data });
-    return `Shown: ${drawn} rows.${drawn < rows ? ` Left out ${rows - drawn} with no value.` : ""}`;
+    const blank = charted.rows.length - drawn;
+    return [
+      `Shown: ${drawn} rows.`,
+      ...(blank > 0 ? [`Left out ${blank} with no value.`] : []),
+      ...(charted === table ? [] : ["Left out the total in the last row."]),
+    ].join(" ");
   },
 };
 
@@ -81,6 +87,15 @@ function chartOf({ kind, x, y = [], series }: ShowInput, { columns }: Table): Ch
   };
   if (!x) throw new PerchError("invalid", `A chart needs x. The columns are: ${listed(columns)}.`);
   return { kind, x: find(x), y: uniq(y.map(find)), series: series ? find(series) : undefined };
+}
+
+/** A spreadsheet's closing total is no observation. Only as a bar of its own, under its name, is it harmless. */
+function withoutTotal(table: Table, chart: Chart): Table {
+  const label = table.rows.at(-1)?.find((cell) => cell.trim()) ?? "";
+  const isTotal = /^(grand )?(totals?|sum):?$/i.test(label.trim());
+  const isRepeated = table.rows.slice(0, -1).some((row) => row.includes(label));
+  const isOwnBar = isBars(chart) && chart.y.length > 0;
+  return isTotal && !isRepeated && !isOwnBar ? { ...table, rows: table.rows.slice(0, -1) } : table;
 }
 
 /** A chart keeps what it draws, and the ids that let its table view link into Phoenix. */

@@ -132,10 +132,24 @@ test("queues messages during a turn, and never loses typed text", async ({ ready
     await expect(messageBox(panel)).toHaveValue("half a thought, typed last");
   });
 
+  await test.step("the picked model answers, and becomes the default", async () => {
+    await expect(button("Web search")).toBeDisabled();
+    await button("Model: scripted").click();
+    await panel.getByRole("menuitem", { name: "Another model…" }).click();
+    await panel.getByRole("dialog").getByLabel(/^Model/).fill("larger");
+    await panel.keyboard.press("Enter");
+    await expect(button("Model: larger")).toBeVisible();
+    model.queue("Third.");
+    await messageBox(panel).press("Enter");
+    expect((await model.request(2)).body.model).toBe("larger");
+  });
+
   await test.step("/new starts a chat without asking the model", async () => {
+    await expect(panel.getByText("Third.")).toBeVisible();
     await ask(panel, "/new");
     await expect(panel.getByRole("list", { name: "Suggested questions" })).toBeVisible();
     await expect(messageBox(panel)).toHaveValue("");
-    expect(model.requests).toHaveLength(2);
+    expect(model.requests).toHaveLength(3);
+    await expect(button("Model: larger")).toBeVisible();
   });
 });

@@ -40,6 +40,12 @@ describe("the show tool", () => {
     expect(data).toMatchObject([{ values: [900, 10, null, -5.5] }, { name: "trace_id" }]);
   });
 
+  test("does not count a closing total as an observation", async () => {
+    const { result, data } = await run({ kind: "histogram", x: "n" }, "day,n\nMon,1\nTue,2\nTotal,3");
+    expect(result).toBe("Shown: 2 rows. Left out the total in the last row.");
+    expect(data[0].values).toEqual([1, 2]);
+  });
+
   test("keeps a big table out of the message", async () => {
     const { data, saved } = await run({}, numbered(5000));
     expect(data).toBe(".shown/1.json");
