@@ -22,6 +22,7 @@ interface ChatTabProps {
 
 export function ChatTab({ record, messages, page, settings }: ChatTabProps): ReactElement {
   const composer = useRef<ComposerHandle>(null);
+  const tabId = useView(({ page }) => (page?.state === "phoenix" ? page.tabId : undefined));
   const focusRequests = useView((state) => state.focusRequests);
   useEffect(() => composer.current?.focus(), [focusRequests]);
   // Ready before the first message is sent.
@@ -47,7 +48,7 @@ export function ChatTab({ record, messages, page, settings }: ChatTabProps): Rea
             ))}
           </div>
         )}
-        <Composer ref={composer} chat={record} page={page} empty={empty} />
+        <Composer ref={composer} chat={record} page={page} tabId={tabId} empty={empty} />
       </div>
       <Usage messages={messages} model={record.model ?? settings.model} />
     </>

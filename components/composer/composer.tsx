@@ -35,13 +35,15 @@ export interface ComposerHandle {
 interface ComposerProps {
   chat: ChatRecord;
   page: PageContext | undefined;
+  /** The tab that shows the page. */
+  tabId?: number;
   /** The chat has no messages yet. */
   empty: boolean;
   ref?: Ref<ComposerHandle>;
 }
 
 /** For one chat: key it, or a parent, by the chat's id. */
-export function Composer({ chat, page, empty, ref }: ComposerProps): ReactElement {
+export function Composer({ chat, page, tabId, empty, ref }: ComposerProps): ReactElement {
   const field = useRef<HTMLTextAreaElement>(null);
   const focus = (): void => field.current?.focus();
   useImperativeHandle(ref, () => ({ focus }));
@@ -63,6 +65,7 @@ export function Composer({ chat, page, empty, ref }: ComposerProps): ReactElemen
       await engine.send(chat.id, {
         text: message,
         page: context,
+        tabId,
         mentions: mentionedIn(message, mentions),
         attachments,
       });

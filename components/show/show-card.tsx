@@ -1,9 +1,10 @@
 import { ChartColumn, Download, Table2 } from "lucide-react";
-import { lazy, memo, type ReactElement, Suspense, useEffect, useState } from "react";
+import { memo, type ReactElement, useEffect, useState } from "react";
 import { uint8ArrayToString } from "uint8array-extras";
 import { readWorkspaceFile } from "@/components/files/read-workspace-file";
 import { IconButton } from "@/components/ui/button";
 import { download } from "@/components/ui/download";
+import { onDemand } from "@/components/ui/on-demand";
 import { reportError } from "@/components/ui/toast";
 import { toProblem } from "@/lib/problem";
 import type { Column } from "@/lib/table/column";
@@ -14,7 +15,7 @@ import { rowOrder, type Sort } from "./row-order";
 
 const MAX_REASON_LENGTH = 150;
 
-const ChartView = lazy(async () => ({ default: (await import("./chart-view")).ChartView }));
+const ChartView = onDemand(async () => (await import("./chart-view")).ChartView);
 
 interface ShowCardProps {
   chatId: string;
@@ -45,9 +46,6 @@ const Figure = memo(function Figure({
     download(`${title || "table"}.csv`, toCsv(saved, rowOrder(saved, sort)));
   }
 
-  const placeholder = (
-    <p className="grid h-56 place-items-center px-3 text-center text-muted">{problem ?? "Loading…"}</p>
-  );
   return (
     <figure aria-label={title} className="min-w-0 overflow-hidden rounded-xl border border-line bg-raised">
       <figcaption className="flex items-start gap-0.5 py-1.5 pr-1.5 pl-3">
@@ -66,12 +64,12 @@ const Figure = memo(function Figure({
           onClick={() => columns && save(columns).catch(reportError)}
         />
       </figcaption>
-      {!columns && placeholder}
+      {!columns && <p className="grid h-56 place-items-center px-3 text-center text-muted">{problem ?? "Loading…"}</p>}
       {columns && asTable && <DataTable phoenix={phoenix} columns={columns} sort={sort} onSort={setSort} />}
       {columns && chart && !asTable && (
-        <Suspense fallback={placeholder}>
+        <div className="empty:h-56">
           <ChartView title={title} chart={chart} columns={columns} />
-        </Suspense>
+        </div>
       )}
     </figure>
   );

@@ -54,7 +54,7 @@ function tabulate(items: unknown[], lines?: number[]): Table {
   checkTableSize(records.length, keys.size);
   const headers = [...keys];
   const rows = records.map((record) => headers.map((key) => (Object.hasOwn(record, key) ? asText(record[key]) : "")));
-  return { columns: nameColumns(headers), rows, lines };
+  return { columns: nameColumns(headers), rows, lines, records };
 }
 
 function asText(value: unknown): string {

@@ -7,6 +7,8 @@ export interface Table {
   /** Where each row starts in the file. A JSON array has no lines to speak of. */
   lines?: number[];
   separator?: string;
+  /** From JSON: each row as it was parsed, with its types. */
+  records?: Record<string, unknown>[];
 }
 
 export const MAX_TABLE_BYTES = 32 * 1024 * 1024;

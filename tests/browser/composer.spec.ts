@@ -136,7 +136,10 @@ test("queues messages during a turn, and never loses typed text", async ({ ready
     await expect(button("Web search")).toBeDisabled();
     await button("Model: scripted").click();
     await panel.getByRole("menuitem", { name: "Another model…" }).click();
-    await panel.getByRole("dialog").getByLabel(/^Model/).fill("larger");
+    await panel
+      .getByRole("dialog")
+      .getByLabel(/^Model/)
+      .fill("larger");
     await panel.keyboard.press("Enter");
     await expect(button("Model: larger")).toBeVisible();
     model.queue("Third.");
