@@ -14,11 +14,13 @@ export function ConsentGate(): ReactElement | null {
     <SetupStep title="Before you start">
       <p>Perch reads Phoenix with your own login. Once you agree, it sends data to these services:</p>
       <DataUse settings={settings} />
-      <Outcome of={action} />
-      <Button variant="primary" onClick={() => action.run(() => saveSettings({ consented: true }))}>
-        Agree and continue
-      </Button>
-      <p className="text-muted text-xs">This holds for this browser. You can withdraw it in settings.</p>
+      <div className="sticky bottom-0 -mb-4 flex flex-col gap-2 bg-canvas pt-2 pb-3">
+        <Outcome of={action} />
+        <Button variant="primary" onClick={() => action.run(() => saveSettings({ consented: true }))}>
+          Agree and continue
+        </Button>
+        <p className="text-muted text-xs">For this browser. Withdraw it any time in settings.</p>
+      </div>
     </SetupStep>
   );
 }

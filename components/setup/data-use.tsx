@@ -31,8 +31,9 @@ export function DataUse({ settings }: { settings: Settings }): ReactElement {
         ))}
       </dl>
       <p>
-        Nothing else leaves this browser, and there is no telemetry. Chats, files, notes, keys and settings are stored
-        here, unencrypted but out of the reach of web pages. Temporary chats are not stored.
+        Nothing else leaves this browser, but for requests to your Phoenix. There is no telemetry. Chats, files, notes,
+        keys and settings are stored here, unencrypted but out of the reach of web pages. Temporary chats are not
+        stored.
       </p>
     </>
   );

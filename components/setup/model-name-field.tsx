@@ -7,12 +7,13 @@ const OTHER = "";
 interface ModelNameFieldProps {
   names: readonly string[];
   labelOf?(name: string): string | undefined;
+  placeholder?: string;
   value: string;
   onChange(name: string): void;
 }
 
 /** One of `names`, or any other that the user types. */
-export function ModelNameField({ names, labelOf, value, onChange }: ModelNameFieldProps): ReactElement {
+export function ModelNameField({ names, labelOf, placeholder, value, onChange }: ModelNameFieldProps): ReactElement {
   const [isTyping, setTyping] = useState(false);
   const isListed = !isTyping && names.includes(value);
   return (
@@ -38,6 +39,7 @@ export function ModelNameField({ names, labelOf, value, onChange }: ModelNameFie
       {!isListed && (
         <Field label="Model name">
           <Input
+            placeholder={placeholder}
             spellCheck={false}
             value={value}
             onChange={({ target }) => {

@@ -68,6 +68,7 @@ export function PhoenixModelDialog({ phoenix, onChoose, onClose }: PhoenixModelD
         {offered && (
           <ModelNameField
             names={[...labels.keys()]}
+            placeholder="provider:model, such as openai:gpt-5.5"
             labelOf={(listed) => labels.get(listed)}
             value={name}
             onChange={setName}
