@@ -1,0 +1,119 @@
+import { readdirSync } from "node:fs";
+import { beforeAll, describe, expect, test } from "vitest";
+import { z } from "zod";
+import { builtInSkills } from "@/skills/built-in";
+import { type Skill, skillDirectory } from "@/skills/skill";
+import {
+  buildTrace,
+  createDataset,
+  createExperiment,
+  createPrompt,
+  failedRefund,
+  loadSpans,
+  phoenix,
+  uniqueName,
+} from "@/tests/support/phoenix";
+import { runShell } from "./run-shell";
+
+const FENCED_BLOCK = /^ *```(\w*)\n(.*?)^ *```$/gms;
+const NOT_RUN = ["text", "json", "markdown", "python", "typescript"];
+const COMMANDS = [
+  ...readdirSync("shell/commands").map((file) => file.replace(/\.ts$/, "")),
+  "grep",
+  "sed",
+  "cat",
+  "bash",
+];
+
+/** In a block, a comment at the start of a line, or one of Perch's commands there, starts the next script. */
+function scriptsOfBlock(language: string, code: string): string[] {
+  if (NOT_RUN.includes(language)) return [];
+  if (language === "graphql") return [`phoenix-gql <<'QUERY'\n${code}QUERY`];
+  if (language !== "sh") throw new Error(`Mark this block sh, graphql or one of ${NOT_RUN}:\n${code}`);
+  return code
+    .split(new RegExp(`^# .*\n|(?<![|\\\\]\n)^(?=(?:${COMMANDS.join("|")}) )`, "m"))
+    .filter((script) => script.trim());
+}
+
+function scriptsOf(skill: Skill): string[] {
+  const references = Object.entries(skill.files).filter(([path]) => path.endsWith(".md"));
+  return [skill.instructions, ...references.map(([, text]) => text)].flatMap((markdown) => [
+    ...[...markdown.matchAll(FENCED_BLOCK)].flatMap(([, language, code]) => scriptsOfBlock(language!, code!)),
+    ...[...markdown.replace(FENCED_BLOCK, "").matchAll(/`([^`\n]+)`/g)]
+      .map(([, code]) => code!)
+      .filter((code) => COMMANDS.some((command) => code.startsWith(`${command} `))),
+  ]);
+}
+
+/** The value of each `<NAME>` that a skill may use. */
+async function seedPlaceholders(): Promise<Record<string, string>> {
+  const sessionId = uniqueName("session");
+  const trace = buildTrace(failedRefund, { sessionId });
+  const project = await loadSpans(uniqueName("skills"), trace.spans);
+  const annotation = {
+    span_id: trace.rootId,
+    name: "quality",
+    annotator_kind: "CODE",
+    result: { label: "bad", score: 0 },
+  };
+  await phoenix.rest(z.unknown(), "/v1/span_annotations?sync=true", { method: "POST", body: { data: [annotation] } });
+  const dataset = await createDataset(uniqueName("skills"), [
+    { input: { question: "Refund?" }, output: { answer: "No" } },
+  ]);
+  const experiment = await createExperiment(dataset, "before", [{ output: "Yes", scores: { correct: 0 } }]);
+  const other = await createExperiment(dataset, "after", [{ output: "No", scores: { correct: 1 } }]);
+  const prompt = await createPrompt(uniqueName("skills"), [{ role: "user", content: "{{question}}" }]);
+  return {
+    PROJECT_ID: project.id,
+    PROJECT_NAME: project.name,
+    TRACE_ID: trace.traceId,
+    SPAN_ID: trace.rootId,
+    SESSION_ID: sessionId,
+    ANNOTATION_NAME: annotation.name,
+    DATASET_ID: dataset.id,
+    DATASET_NAME: dataset.name,
+    EXPERIMENT_ID: experiment.id,
+    OTHER_EXPERIMENT_ID: other.id,
+    PROMPT_ID: prompt.id,
+    PROMPT_NAME: prompt.name,
+    START_TIME: new Date(Date.now() - 86_400_000).toISOString(),
+  };
+}
+
+/** A wrong id or filter is no error in Phoenix. It shows as a null, an empty object or list, or a count of zero. */
+const FOUND_NOTHING =
+  /"(node|get\w+|\w+Summary)":(null|\{\})|"(projects|spans|traces|sessions|datasets|runs|prompts|\w*[eE]xperiments)":\{"edges":\[\]|"(record|session)Count":0/;
+
+let placeholders: Record<string, string>;
+beforeAll(async () => {
+  placeholders = await seedPlaceholders();
+});
+
+test("every folder of skills/ is a built-in skill of the same name", () => {
+  const folders = readdirSync("skills", { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  expect(builtInSkills.map(({ name }) => name).sort()).toEqual(folders.map(({ name }) => name).sort());
+  expect(builtInSkills.flatMap(scriptsOf).length).toBeGreaterThan(20);
+});
+
+describe.each(builtInSkills.filter((skill) => scriptsOf(skill).length > 0))("skill $name", (skill) => {
+  // Its scripts run in order over one workspace, as a model's calls would.
+  const files = new Map(
+    Object.entries(skill.files).map(([path, text]) => [
+      `${skillDirectory(skill)}/${path}`,
+      new TextEncoder().encode(text) as Uint8Array,
+    ]),
+  );
+
+  test.each(scriptsOf(skill))("runs %s", async (printed) => {
+    const script = printed.replace(
+      /<([A-Z_]+)>/g,
+      (_, name) => placeholders[name] ?? expect.fail(`Seed a value for <${name}>.`),
+    );
+    const { stdout, stderr, exitCode, edits } = await runShell(`set -eu\n${script}`, { files: new Map(files) });
+    for (const [path, content] of edits) content ? files.set(path, content) : files.delete(path);
+
+    expect(exitCode, stderr).toBe(0);
+    expect(stdout.trim() !== "" || edits.size > 0, "It printed and wrote nothing.").toBe(true);
+    expect(stdout.replace(/\s/g, "")).not.toMatch(FOUND_NOTHING);
+  });
+});
