@@ -8,14 +8,15 @@ import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
 import { updateSettings } from "@/extension/settings";
 import { PerchError } from "@/lib/problem";
-import type { McpServer } from "@/shell/types";
+import { type McpServer, PHOENIX_SERVER } from "@/shell/types";
 import { putNamed } from "./named-list";
 import { ServerFields } from "./server-fields";
 
 /** The name is a word of a shell command. */
 function readName(typed: string): string {
   const name = typed.trim().toLowerCase().replace(/\s+/g, "-");
-  if (name === "phoenix") throw new PerchError("invalid", "That is the name of Phoenix's own server. Choose another.");
+  if (name === PHOENIX_SERVER)
+    throw new PerchError("invalid", "That is the name of Phoenix's own server. Choose another.");
   if (/^[a-z\d][\w-]{0,39}$/.test(name)) return name;
   throw new PerchError("invalid", "Give it a name of up to 40 letters, digits and hyphens, such as issue-tracker.");
 }

@@ -8,7 +8,10 @@ import { TokenCountField } from "./token-count-field";
 
 export function ModelSection({ settings: { model } }: { settings: Settings }): ReactElement {
   return (
-    <Section title="Default model" summary="New chats start with it. It follows the model that you last picked in a chat.">
+    <Section
+      title="Default model"
+      summary="New chats start with it. It follows the model that you last picked in a chat."
+    >
       <Card>
         <div className="flex items-center justify-between gap-3">
           <span className="shrink-0 font-medium">{model ? PROVIDERS[model.provider].label : "Model"}</span>
