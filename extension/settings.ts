@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { DOCS_URL } from "@/agent/catalog";
 import { type Credentials, credentialsSchema, modelChoiceSchema, type ProviderId } from "@/agent/models";
+import { DEFAULT_TURN_TOKENS } from "@/chat/limits";
 import { skillSchema } from "@/skills/skill";
 import { database } from "./database";
 
@@ -24,7 +25,7 @@ export const settingsSchema = z.object({
   phoenixModelsAccepted: z.array(z.string()).default([]),
   temporaryByDefault: z.boolean().default(false),
   /** Past this many tokens in one turn, Perch asks whether to go on. */
-  maxTurnTokens: z.number().int().positive().default(1_000_000),
+  maxTurnTokens: z.number().int().positive().default(DEFAULT_TURN_TOKENS),
   subagents: z.boolean().default(true),
   docsSearch: z.boolean().default(true),
   /** The MCP server of the Phoenix docs. */

@@ -90,6 +90,11 @@ test("a user with no key borrows one of Phoenix's models, after a notice", async
     await expect(panel.getByRole("button", { name: "Model: scripted (Phoenix)" })).toBeVisible();
     await ask(panel, "Hello");
     await expect(panel.getByText("Borrowed answer.")).toBeVisible();
+
+    await panel.getByRole("button", { name: /temporary chat/i }).click();
+    await expect(panel.getByText("Borrowed answer.")).toBeHidden();
+    await panel.getByRole("button", { name: /^Model:/ }).click();
+    await expect(panel.getByRole("menuitem", { name: /^Phoenix's models/ })).toBeDisabled();
   } finally {
     await lent.remove();
   }
