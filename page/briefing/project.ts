@@ -24,7 +24,7 @@ const SUMMARY = `query ProjectSummary($id: ID!, $range: TimeRange) { node(id: $i
   prompt: tokenCountPrompt(timeRange: $range)
   completion: tokenCountCompletion(timeRange: $range)
   costSummary(timeRange: $range) { total { cost } }
-  spanAnnotationNames traceAnnotationNames sessionAnnotationNames
+  spanAnnotationNameCounts { name } traceAnnotationNameCounts { name } sessionAnnotationNameCounts { name }
   latest: spans(${LATEST}) { edges { node { name spanKind } } }
   latestFailed: spans(${LATEST}, ${FAILED}) { edges { node { name spanKind statusMessage spanId } } }
 } } }`;
@@ -41,6 +41,7 @@ const sampledSchema = z.object({
 const sampleSchema = z
   .object({ edges: z.array(z.object({ node: sampledSchema })) })
   .transform(({ edges }) => edges.map(({ node }) => node));
+const namesSchema = z.array(z.object({ name: z.string() }).transform(({ name }) => name));
 const summarySchema = z.object({
   name: z.string(),
   description: z.string().nullable(),
@@ -54,9 +55,9 @@ const summarySchema = z.object({
   prompt: z.number(),
   completion: z.number(),
   costSummary: z.object({ total: z.object({ cost: z.number().nullable() }) }),
-  spanAnnotationNames: z.array(z.string()),
-  traceAnnotationNames: z.array(z.string()),
-  sessionAnnotationNames: z.array(z.string()),
+  spanAnnotationNameCounts: namesSchema,
+  traceAnnotationNameCounts: namesSchema,
+  sessionAnnotationNameCounts: namesSchema,
   latest: sampleSchema,
   latestFailed: sampleSchema,
 });
@@ -93,9 +94,9 @@ export async function briefProject(phoenix: PhoenixClient, object: PageObject, c
     "cost in USD": cost && Number(cost.toPrecision(4)),
     [`commonest spans${among(project.latest, project.spans)}`]: commonest(project.latest),
     [`commonest failed spans${among(project.latestFailed, project.failedSpans)}`]: commonest(project.latestFailed),
-    "span annotations": project.spanAnnotationNames,
-    "trace annotations": project.traceAnnotationNames,
-    "session annotations": project.sessionAnnotationNames,
+    "span annotations": project.spanAnnotationNameCounts,
+    "trace annotations": project.traceAnnotationNameCounts,
+    "session annotations": project.sessionAnnotationNameCounts,
   });
   return { object, name: project.name, sections: [section] };
 }

@@ -14,8 +14,9 @@ export function readEvents({ span, reading }: SpanNode): Part[] {
     return [{ kind: "event", text: Object.keys(attributes).length > 0 ? `${name} ${textOf(attributes)}` : name }];
   });
   const message = textOf(span.status_message).trim();
+  const kind = span.status_code === "ERROR" ? "error" : "event";
   const isSaid = [...parts, ...reading.output].some(({ text }) => text.includes(message));
-  return message === "" || isSaid ? parts : [...parts, { kind: "error", text: message }];
+  return message === "" || isSaid ? parts : [...parts, { kind, text: message }];
 }
 
 function readException(attributes: unknown): Part {

@@ -2,6 +2,9 @@ import { fingerprint, parsed } from "./values";
 
 const RUN_LENGTH = 6;
 
+/** A longer text is recognised only whole. */
+export const MAX_SEARCHED_LENGTH = 200_000;
+
 /** What a trace has already said, to recognise it again inside JSON, a Python repr or a longer text. */
 export class KnownText {
   private readonly texts = new Set<string>();
@@ -46,6 +49,7 @@ export class KnownText {
 
 /** Every run of words, with escapes and punctuation left out, since each layer of wrapping changes those. */
 function runsOf(text: string): string[] {
+  if (text.length > MAX_SEARCHED_LENGTH) return [];
   const words = text.replace(/\\+[nrt]?/g, " ").match(/-?[\p{L}\p{N}]+/gu) ?? [];
   return words.slice(RUN_LENGTH - 1).map((_word, start) => words.slice(start, start + RUN_LENGTH).join(" "));
 }

@@ -1,4 +1,4 @@
-import type { KnownText } from "./known-text";
+import { type KnownText, MAX_SEARCHED_LENGTH } from "./known-text";
 import { type Fields, isFields, parsed, textOf } from "./values";
 
 /** A payload up to this long is printed whole if any of it is new and it repeats no sentence. */
@@ -9,7 +9,8 @@ const VECTOR_LENGTH = 128;
 
 const OPAQUE_OBJECT = /^(?:<[\w.]+ object at 0x\w+>|[A-Z]\w+\(\))$/;
 const PYTHON_REPR = /^(?:[A-Z]\w+\()?\w+=\S/;
-const PYTHON_STRING = /'((?:[^'\\]|\\.){0,100000})'|"((?:[^"\\]|\\.){0,100000})"/gs;
+/** A string that is never closed runs to the end, or each later quote mark would scan that far again. */
+const PYTHON_STRING = /'((?:[^'\\]|\\.)*)'?|"((?:[^"\\]|\\.)*)"?/gs;
 const BOOKKEEPING = /^(?:role|lc|tool_(?:call_)?id|is_streaming|stepwise|return_direct|output_format)$/;
 
 /**
@@ -69,7 +70,7 @@ export class Payloads {
   /** A Python repr that wraps known text is cut down to the sentences in it that are new. */
   private unknownPart(text: string): string | undefined {
     if (this.known.has(text) || OPAQUE_OBJECT.test(text)) return undefined;
-    if (!PYTHON_REPR.test(text)) return text;
+    if (text.length > MAX_SEARCHED_LENGTH || !PYTHON_REPR.test(text)) return text;
     const strings = [...text.matchAll(PYTHON_STRING)].map((match) => match[1] ?? match[2] ?? "");
     const unknown = strings.filter((string) => !this.known.has(string));
     if (unknown.length === strings.length) return text;

@@ -155,3 +155,8 @@ test("says when a trace or a session was read in part", () => {
   expect(outline).toContain("PARTIAL: only the first 2 of 1500 traces");
   expect(outline).toContain("trace 'chat 1' --from");
 });
+
+test("gets through a Python repr that is cut off inside a string of quote marks", () => {
+  const output = `Answer(text=1 ${"\\'".repeat(90_000)}`;
+  expect(tell(agentSpan("app", { children: [{ name: "parse", kind: "CHAIN", output }] })).text).toContain(output);
+});
