@@ -1,6 +1,5 @@
 import { PerchError } from "@/lib/problem";
 import { clip } from "@/lib/text";
-import type { PageContext } from "@/page/context";
 import type { PhoenixClient } from "@/phoenix/client";
 import { lookUp } from "@/phoenix/trace-lookup";
 import { describeMissing, loadRecordings } from "@/phoenix/traces";
@@ -14,7 +13,7 @@ import {
   unfoldSpan,
 } from "@/phoenix/transcript";
 import { parsed, stringAt } from "@/phoenix/transcript/values";
-import { defineCommand, lines, UsageError } from "@/shell/command";
+import { type CommandContext, defineCommand, lines, UsageError } from "@/shell/command";
 import { MAX_RESULT_BYTES, MEGABYTE } from "@/shell/limits";
 
 const OUTLINE_LENGTH = 12_000;
@@ -37,9 +36,10 @@ A span's heading is: one # per level, its id, ERROR if it failed, name, model if
   trace --span 00f067aa0ba902b7
   traces --limit 5 | trace --outline`,
 
-  async run({ args, flags }, { phoenix, page, readStdin }) {
+  async run({ args, flags }, context) {
+    const { phoenix } = context;
     const isSliced = flags.from !== undefined || flags.to !== undefined;
-    const ids = await chooseIds(args, flags.span === true, readStdin, page);
+    const ids = await chooseIds(args, flags.span === true, context);
     if (isSliced && (flags.span || ids.length > 1)) throw new UsageError("--from and --to take one ID, and no --span.");
     const [from, to] = await hexSpanIds(phoenix, [flags.from, flags.to]);
     const spanIds = flags.span ? await lookUp(phoenix, ids, false) : undefined;
@@ -80,8 +80,7 @@ A span's heading is: one # per level, its id, ERROR if it failed, name, model if
 async function chooseIds(
   args: string[],
   wantsSpans: boolean,
-  readStdin: () => Promise<string>,
-  page?: PageContext,
+  { readStdin, page, warn }: CommandContext,
 ): Promise<string[]> {
   if (args.length > 0 && args.join() !== "-") return args;
   const piped = (await readStdin())
@@ -91,8 +90,11 @@ async function chooseIds(
   if (piped.length > 0 || args.length > 0) return piped.map((line) => idInLine(line, wantsSpans));
   const types = wantsSpans ? ["span"] : ["session", "trace", "span"];
   const object = page?.objects.find(({ type }) => types.includes(type));
-  if (object) return [object.id];
-  throw new UsageError(`no ID was given or piped in, and the page shows no ${types.slice(0, 2).join(" or ")}.`);
+  if (!object)
+    throw new UsageError(`no ID was given or piped in, and the page shows no ${types.slice(0, 2).join(" or ")}.`);
+  // A pipe that came up empty looks the same as no pipe.
+  warn(`no ID was given or piped in, so this is the page's ${object.type}.`);
+  return [object.id];
 }
 
 function idInLine(line: string, wantsSpans: boolean): string {
