@@ -2,21 +2,17 @@ import { fstatSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { once } from "es-toolkit";
 import { builtInSkills } from "@/skills/built-in";
-import { type Skill, skillDirectory } from "@/skills/skill";
+import { skillFiles } from "@/skills/skill-files";
 import { type CliOptions, connectionOf, pageOf } from "./options";
 import { openNodeShell } from "./shell";
 import { print, printError } from "./terminal";
 
 const PATIENCE_MS = 5000;
 
-function skillFiles(skill: Skill): [string, Uint8Array][] {
-  return Object.entries(skill.files).map(([path, text]) => [`${skillDirectory(skill)}/${path}`, Buffer.from(text)]);
-}
-
 /** Runs `perch sh`, and resolves with the script's exit code. */
 export async function runOneScript(script: string, options: CliOptions): Promise<number> {
   const phoenix = connectionOf(options);
-  const page = pageOf(options, phoenix);
+  const page = await pageOf(options, phoenix);
   const shell = openNodeShell();
   try {
     const { stdout, stderr, exitCode } = await shell.run({

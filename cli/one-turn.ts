@@ -43,7 +43,7 @@ function follow(engine: ChatEngine): (update: ChatUpdate) => void {
 export async function runOneTurn(text: string, options: CliOptions): Promise<number> {
   if (!text.trim()) throw new PerchError("invalid", "The prompt is empty. Write a question after -p.");
   const phoenix = connectionOf(options);
-  const page = pageOf(options, phoenix);
+  const page = await pageOf(options, phoenix);
   const { model, credentials } = chooseModel(options, process.env);
   const { maxTurnTokens } = options;
   const backend = createBackend({ credentials: () => credentials, phoenix: () => new PhoenixClient(phoenix) });

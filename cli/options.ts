@@ -1,7 +1,9 @@
 import { PerchError } from "@/lib/problem";
 import type { PageContext } from "@/page/context";
+import { followRedirect } from "@/page/redirects";
 import { contextFromUrl } from "@/page/routes";
-import type { PhoenixConnection } from "@/phoenix/client";
+import { PhoenixClient, type PhoenixConnection } from "@/phoenix/client";
+import { parseEndpoint } from "@/phoenix/endpoint";
 
 export interface CliOptions {
   prompt?: string;
@@ -12,18 +14,6 @@ export interface CliOptions {
   model?: string;
   baseUrl?: string;
   maxTurnTokens: number;
-}
-
-export const DEFAULT_ENDPOINT = "http://localhost:6006";
-
-function parseEndpoint(endpoint: string): string {
-  const text = endpoint.trim() || DEFAULT_ENDPOINT;
-  const url = /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
-  if (!url)
-    throw new PerchError("invalid", `The endpoint "${text}" is not a web address. Write it as ${DEFAULT_ENDPOINT}.`);
-  if (url.username || url.password)
-    throw new PerchError("invalid", "The endpoint holds a login. Leave it out, and set PHOENIX_API_KEY.");
-  return url.origin + url.pathname.replace(/\/+$/, "");
 }
 
 export function connectionOf({ endpoint, apiKey = "" }: CliOptions): PhoenixConnection {
@@ -41,6 +31,8 @@ export function connectionOf({ endpoint, apiKey = "" }: CliOptions): PhoenixConn
 }
 
 /** `--page` is a whole address, or a path under the endpoint. */
-export function pageOf({ page }: CliOptions, { baseUrl }: PhoenixConnection): PageContext | undefined {
-  return page === undefined ? undefined : contextFromUrl(baseUrl, page.startsWith("/") ? baseUrl + page : page);
+export async function pageOf({ page }: CliOptions, phoenix: PhoenixConnection): Promise<PageContext | undefined> {
+  if (page === undefined) return undefined;
+  const url = page.startsWith("/") ? phoenix.baseUrl + page : page;
+  return contextFromUrl(phoenix.baseUrl, await followRedirect(url, new PhoenixClient(phoenix)));
 }

@@ -1,8 +1,10 @@
 #!/usr/bin/env node
 import { Command, InvalidArgumentError, Option } from "commander";
+import { DEFAULT_TURN_TOKENS } from "@/chat/limits";
 import { toProblem } from "@/lib/problem";
 import { description, version } from "@/package.json";
-import { type CliOptions, DEFAULT_ENDPOINT } from "./options";
+import { DEFAULT_ENDPOINT } from "@/phoenix/endpoint";
+import type { CliOptions } from "./options";
 import { print, printError } from "./terminal";
 
 /** As other programs answer a wrong call. */
@@ -24,7 +26,7 @@ const program = new Command("perch")
   .option("--provider <name>", "the model's provider (default: the first with a key in the environment)")
   .option("--model <name>", "the model (default: the provider's first)")
   .option("--base-url <url>", "the provider's address, as for --provider openai-compatible")
-  .option("--max-turn-tokens <n>", "end the turn past this many tokens", parseTokens, 1_000_000)
+  .option("--max-turn-tokens <n>", "end the turn past this many tokens", parseTokens, DEFAULT_TURN_TOKENS)
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("See perch --help.")
   .exitOverride(({ exitCode }) => process.exit(exitCode && USAGE_EXIT_CODE))

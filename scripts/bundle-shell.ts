@@ -49,7 +49,8 @@ const PATCHES: Patch[] = [
   {
     file: JQ_RUNTIME,
     find: /Module\["callMain"\] = callMain;([\s\S]*)/,
-    replacement: "Object.assign(Module, { callMain, FS }); Object.assign(ENV, Module.env);$1\nexport const createJq = import_jq.default;",
+    replacement:
+      "Object.assign(Module, { callMain, FS }); Object.assign(ENV, Module.env);$1\nexport const createJq = import_jq.default;",
   },
   // A crash of jq is reported by the command, not on the console.
   { file: JQ_RUNTIME, find: /console\.error\(message\);/, replacement: "" },

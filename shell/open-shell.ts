@@ -39,7 +39,9 @@ class ShellWorker {
     const ended = new AbortController();
     const halt = (reason: string): void => this.end(new Halt(reason));
     const timer = new BusyTimer(MAX_BUSY_SECONDS * 1000, () =>
-      halt(`it computed for ${MAX_BUSY_SECONDS} s. Look for an endless loop or jq filter, or work on less data.`),
+      halt(
+        `it computed for ${MAX_BUSY_SECONDS} s. Look for an endless loop or jq filter, and run jq once over all lines, not once for each.`,
+      ),
     );
     const calls = serveHostCalls({ request, ended: ended.signal, halt });
     const untimed =

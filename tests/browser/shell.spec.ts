@@ -1,9 +1,12 @@
+import { startMcpServer } from "@/tests/phoenix/mcp-server";
 import { loadTrace } from "@/tests/support/phoenix";
 import { expect, test } from "@/tests/support/playwright";
 
-test("the Worker runs jq and sqlite3 on Phoenix's data, and Stop ends an endless jq", async ({ ready }) => {
+test("the Worker runs jq, sqlite3 and mcp on Phoenix's data, and Stop ends an endless jq", async ({ perch, ready }) => {
   const trace = await loadTrace();
-  const { panel } = await ready(trace.path);
+  const { mcpServers, close } = await startMcpServer();
+  const { panel } = await ready(trace.path, { settings: { mcpServers } });
+  await perch.grant(mcpServers[0]!.url);
   await panel.getByRole("tab", { name: "Terminal" }).click();
   const output = panel.getByRole("log", { name: "Terminal output" });
   const input = panel.getByRole("textbox", { name: "Command" });
@@ -20,6 +23,10 @@ test("the Worker runs jq and sqlite3 on Phoenix's data, and Stop ends an endless
   await expect(output).toContainText(`Zürich — 東京 ${trace.spans.length}`);
   await run(`phoenix-sql "select 'a' || 'b' as sum from projects limit 1"`);
   await expect(output).toContainText('{"sum":"ab"}');
+
+  await run(`mcp call notes search '{"text": "it"}'`);
+  await expect(output).toContainText("got it");
+  await close();
 
   await run("jq -n 'last(range(1e18))'");
   await stop.click();

@@ -45,7 +45,7 @@ test("prints help and its version, and refuses a wrong call", async () => {
   expect(await perch()).toMatchObject({ stdout: expect.stringContaining("Usage: perch"), exitCode: 0 });
   expect((await perch("--version")).stdout).toBe(`${version}\n`);
   expect((await perch("--max-turn-tokens", "many", "-p", "Hi")).exitCode).toBe(2);
-  expect(await perch("--endpoint", "phoenix", "sh", "true")).toMatchObject({
+  expect(await perch("--endpoint", "ftp://phoenix", "sh", "true")).toMatchObject({
     stderr: expect.stringContaining("not a web address"),
     exitCode: 1,
   });
@@ -98,7 +98,13 @@ test("control characters reach a pipe but not a terminal", async () => {
 
 test("-p prints the answer alone, with absolute links, and its steps on stderr", async ({ model }) => {
   model.queue({ ...callBash("spans --all --count"), text: "Let me look." }, `See [the trace](${trace.path}).`);
-  const result = await perch(...modelOptions(model), "--page", trace.path, "-p", "Why did this fail?");
+  const result = await perch(
+    ...modelOptions(model),
+    "--page",
+    `/redirects/spans/${trace.rootId}`,
+    "-p",
+    "Why did this fail?",
+  );
   expect(result).toEqual({
     stdout: `See [the trace](${phoenixUrl}${trace.path}).\n`,
     stderr: "$ spans --all --count\n",

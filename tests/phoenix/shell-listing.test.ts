@@ -144,6 +144,15 @@ test("REST and GraphQL give the same rows, past one page", async () => {
   expect((await runShell(`${list} -n 1050 | wc -l`)).stdout).toBe("1050\n");
 });
 
+test("fails rather than cut a result that is too large", async () => {
+  const { spans } = buildTrace(
+    agentSpan("root", { children: range(6).map(() => toolSpan("big", { input: "x".repeat(2e6) })) }),
+  );
+  const project = await loadSpans(uniqueName("large"), spans);
+  const result = await runShell(`spans -p ${project.name} --fields input,input.value,attributes`);
+  expect(result).toMatchObject({ stdout: "", exitCode: 1, stderr: expect.stringContaining("over 32 MB") });
+});
+
 test.each([
   ["spans -f 'latncy_ms > 5'", 0, "Phoenix reads latncy_ms as an attribute"],
   ["spans -f 'name = 1'", 1, "Phoenix refuses the filter"],

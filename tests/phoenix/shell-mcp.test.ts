@@ -1,44 +1,14 @@
-import { json } from "node:stream/consumers";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
-import { sendJson, serveOnLoopback } from "@/scripts/lib/loopback";
 import { loadTrace, seeder } from "@/tests/support/phoenix";
+import { startMcpServer } from "./mcp-server";
 import { runShell } from "./run-shell";
 
-const TOKEN = "secret-token";
-let calls: unknown[] = [];
-
-const tool = (name: string) => ({ name, description: `Does ${name}.\n\nAt length.`, inputSchema: { type: "object" } });
-
-const server = await serveOnLoopback(async (request, response) => {
-  const { authorization } = request.headers;
-  if (authorization !== `Bearer ${TOKEN}`) return response.writeHead(403).end(`Refused ${authorization}`);
-  const { id, method, params } = (await json(request)) as any;
-  if (id === undefined) return response.writeHead(202).end();
-  if (method === "tools/call") calls.push([params.name, params.arguments]);
-  const result = {
-    initialize: {
-      protocolVersion: "2025-06-18",
-      capabilities: { tools: {} },
-      serverInfo: { name: "notes", version: "1" },
-    },
-    "tools/list": params?.cursor ? { tools: [tool("file")] } : { tools: [tool("search")], nextCursor: "2" },
-    "tools/call": {
-      content: [{ type: "text", text: `got ${params?.arguments?.text}` }],
-      isError: params?.arguments?.text === "bad",
-    },
-  }[method as string];
-  sendJson(response, 200, {
-    jsonrpc: "2.0",
-    id,
-    ...(result ? { result } : { error: { code: -32601, message: "Unknown" } }),
-  });
-});
-const mcpServers = [{ name: "notes", url: `${server.url}/mcp`, token: TOKEN, allowedTools: ["search"] }];
+const { calls, mcpServers, close } = await startMcpServer();
 
 beforeEach(() => {
-  calls = [];
+  calls.length = 0;
 });
-afterAll(server.close);
+afterAll(close);
 
 test("lists a server's tools, and runs an allowed one without asking", async () => {
   const confirmMcpCall = vi.fn();
