@@ -2,6 +2,7 @@ import { pick } from "es-toolkit";
 import { z } from "zod";
 import { type McpSession, type McpTool, mcpToolSchema, openMcpSession } from "@/lib/mcp";
 import { PerchError } from "@/lib/problem";
+import type { Fetch } from "@/lib/remote-fetch";
 import { PhoenixClient, type PhoenixConnection } from "./client";
 
 /** Called so often that asking first whether they only read would double their cost. */
@@ -18,8 +19,15 @@ function isReadOnly(tool: McpTool): boolean {
 export async function openPhoenixMcp(connection: PhoenixConnection, signal: AbortSignal): Promise<McpSession> {
   const phoenix = new PhoenixClient(connection);
   const url = `${phoenix.baseUrl}/mcp`;
-  const session = await openMcpSession({ url, fetch: (_url, init) => phoenix.send("/mcp", pick(init ?? {}, ["method", "headers", "body", "signal"])) }, signal).catch((error: unknown) => {
-    if (error instanceof PerchError && !["phoenix-failed", "not-found"].includes(error.kind)) throw error;
+  const fetch: Fetch = (_url, init = {}) =>
+    phoenix.send("/mcp", pick(init, ["method", "headers", "body", "signal"])).catch((error: unknown) => {
+      // The MCP client has to see a refusal as a response: that is how it finds an older Phoenix's protocol.
+      const isRefusal = error instanceof PerchError && ["phoenix-failed", "not-found"].includes(error.kind);
+      if (isRefusal) return new Response(error.message, { status: 400 });
+      throw error;
+    });
+  const session = await openMcpSession({ url, fetch }, signal).catch((error: unknown) => {
+    if (error instanceof PerchError) throw error;
     const message = `No MCP server answers at ${url}: it is switched off, or a proxy is in the way. Use spans, traces or phoenix-gql.`;
     throw new PerchError("phoenix-failed", message, { cause: error });
   });
@@ -37,8 +45,11 @@ export async function openPhoenixMcp(connection: PhoenixConnection, signal: Abor
     close: session.close,
     listTools: async () => (await findTools("list_tools", {})).filter(isReadOnly),
     async callTool(name, input) {
-      const mayRun = SQL_TOOLS.includes(name) || (await findTools("get_schema", { tools: [name] })).some((tool) => tool.name === name && isReadOnly(tool));
-      if (!mayRun) throw new PerchError("invalid", `${name} is not one of Phoenix's read-only tools. See: mcp list phoenix`);
+      const mayRun =
+        SQL_TOOLS.includes(name) ||
+        (await findTools("get_schema", { tools: [name] })).some((tool) => tool.name === name && isReadOnly(tool));
+      if (!mayRun)
+        throw new PerchError("invalid", `${name} is not one of Phoenix's read-only tools. See: mcp list phoenix`);
       return session.callTool(name, input);
     },
   };
