@@ -13,7 +13,7 @@ import type { Files, Shell, ShellRequest, ShellResult } from "./types";
 export type StartWorker = (onCrash: (message: string) => void) => Channel & { terminate(): void };
 
 /** The exit code of `timeout`. */
-const HALTED = 124;
+export const HALTED = 124;
 
 /** Ends a Worker without failing the call: the script's author reads the reason as its output. */
 class Halt extends Error {}

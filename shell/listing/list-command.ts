@@ -52,11 +52,15 @@ async function collectRows(lister: Lister, selections: Selection[], request: Lis
   const toFetch = uniq([...fields, order.field, "trace_id"]).filter((name) => name !== PROJECT);
   let rows: Row[] = [];
   let size = 0;
+  const firstRows = (): Row[] => rows.sort(compareRows(order)).slice(0, limit);
   for (const selection of selections) {
     for await (const batch of lister.list(selection, { ...request, fields: toFetch })) {
       rows.push(...batch.map((row) => ({ ...row, [PROJECT]: selection.project.name })));
-      if (limit) rows = rows.sort(compareRows(order)).slice(0, limit);
-      size = limit ? JSON.stringify(rows).length : size + JSON.stringify(batch).length;
+      size += JSON.stringify(batch).length;
+      if (limit && size > MAX_RESULT_BYTES) {
+        rows = firstRows();
+        size = JSON.stringify(rows).length;
+      }
       if (size > MAX_RESULT_BYTES) {
         throw new PerchError(
           "invalid",
@@ -65,7 +69,7 @@ async function collectRows(lister: Lister, selections: Selection[], request: Lis
       }
     }
   }
-  return rows.sort(compareRows(order)).map((row) => Object.fromEntries(fields.map((name) => [name, row[name]])));
+  return firstRows().map((row) => Object.fromEntries(fields.map((name) => [name, row[name]])));
 }
 
 /** What `spans` and `traces` share: their flags, the page's defaults, sorting and output. */
