@@ -29,7 +29,7 @@ export async function applyChange(
     return move({}, true);
   };
 
-  await move({ state: "applying" });
+  await move({ state: "applying", outdated: false });
   const delays = kind.singleAttempt ? [] : [...resumeDelaysMs];
   for (;;) {
     try {
@@ -41,7 +41,7 @@ export async function applyChange(
       });
       resuming = true;
       body = { ...body, receipt };
-      return await move({ state: "applied", outcome }, true);
+      return await move({ state: "applied", outcome, appliedAt: Date.now() }, true);
     } catch (error) {
       const { kind: problem, message: note } = toProblem(error);
       const isCut = CUTS.includes(problem);

@@ -16,6 +16,8 @@ export interface ChangeOrigin {
   temporary: boolean;
   /** The chat's tab, for a change to the page. */
   tabId?: number;
+  /** The user's own script staged it, and not a step of the chat. */
+  fromTerminal?: boolean;
 }
 
 /** What a list needs of a change. */
@@ -26,12 +28,21 @@ export interface Change extends ChangeOrigin, Omit<Preview, "blocks"> {
   state: ChangeState;
   /** Counts previews. An acceptance names the one that the user saw. */
   revision: number;
+  /** It has been put to the user. Until then its script may still be stopped, or bypass may apply it. */
+  offered?: boolean;
   edited?: boolean;
+  /** Its target moved between the preview and the acceptance. */
+  outdated?: boolean;
   /** Why it was previewed again, rejected or not written, or why Undo was refused. */
   note?: string;
   outcome?: Outcome;
+  appliedAt?: number;
   /** While `interrupted`: accepting again looks up what was written, and writes the rest. */
   resumable?: boolean;
+}
+
+export function isWaiting({ state, offered }: Change): boolean {
+  return state === "staged" && offered === true;
 }
 
 /** The rest, which can be large. */
@@ -65,7 +76,9 @@ export interface ChangeStore {
 export interface ChangeCommands {
   /** Newest first. */
   listChanges(query: ChangeQuery): Promise<Change[]>;
-  readChange(id: string): Promise<{ change: Change; payload: unknown; blocks: PreviewBlock[] }>;
+  readChange(id: string): Promise<{ change: Change; blocks: PreviewBlock[] }>;
+  /** Apart from the blocks, since both can be large. */
+  readPayload(id: string): Promise<unknown>;
   /** Resolves once it has been applied, has failed, or waits again because its target moved. */
   acceptChange(id: string, revision: number): Promise<void>;
   rejectChange(id: string, reason?: string): Promise<void>;

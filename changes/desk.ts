@@ -1,31 +1,16 @@
 import { isEqual } from "es-toolkit";
-import { z } from "zod";
 import { PerchError, toProblem } from "@/lib/problem";
-import { clip } from "@/lib/text";
-import type { PhoenixClient } from "@/phoenix/client";
 import { applyChange } from "./apply";
 import type { Change, ChangeCommands, ChangeOrigin, ChangeQuery, ChangeStore, StoredChange } from "./change";
 import type { ChangeContext, ChangeKind, KindLoaders } from "./kind";
 import { Ledger } from "./ledger";
-
-const ERROR_EXCERPT_LENGTH = 1_500;
+import { checkMayWrite, previewChange } from "./stage";
 
 export interface DeskHost {
   store?: ChangeStore;
   kinds: KindLoaders;
   resumeDelaysMs?: readonly number[];
   contextFor(origin: ChangeOrigin): Omit<ChangeContext, "changeId">;
-}
-
-async function checkMayWrite(phoenix: PhoenixClient): Promise<void> {
-  const schema = z.object({ viewer: z.object({ role: z.object({ name: z.string() }) }).nullable() });
-  const { viewer } = await phoenix.graphql(schema, "{ viewer { role { name } } }");
-  if (viewer?.role.name.toUpperCase() === "VIEWER") {
-    throw new PerchError(
-      "invalid",
-      "Your role in this Phoenix is Viewer, which cannot write. An admin can make you a Member.",
-    );
-  }
 }
 
 /** Every write passes here: staged with a computed preview, then accepted or rejected, applied, and perhaps undone. */
@@ -76,11 +61,19 @@ export class ChangeDesk implements ChangeCommands {
 
   async readChange(id: string): ReturnType<ChangeCommands["readChange"]> {
     const { change, body } = await this.#ledger.load(id);
-    return {
-      change: this.#wasCutOff(change) ? await this.current(id) : change,
-      payload: body.payload,
-      blocks: body.blocks,
-    };
+    return { change: this.#wasCutOff(change) ? await this.current(id) : change, blocks: body.blocks };
+  }
+
+  async readPayload(id: string): Promise<unknown> {
+    return (await this.#ledger.load(id)).body.payload;
+  }
+
+  /** Puts a staged change to the user. */
+  offer(id: string): Promise<void> {
+    return this.#step(id, async (stored) => {
+      const { state, offered, note } = stored.change;
+      if (state === "staged" && !offered) await this.#move(stored, { offered: true, note });
+    });
   }
 
   acceptChange(id: string, revision: number): Promise<void> {
@@ -97,7 +90,7 @@ export class ChangeDesk implements ChangeCommands {
   rejectChange(id: string, reason?: string): Promise<void> {
     return this.#step(id, async (stored) => {
       if (stored.change.state === "staged")
-        await this.#move(stored, { state: "rejected", note: reason?.trim() || undefined });
+        await this.#move(stored, { state: "rejected", outdated: false, note: reason?.trim() || undefined });
     });
   }
 
@@ -105,9 +98,12 @@ export class ChangeDesk implements ChangeCommands {
     return this.#step(id, async ({ change }) => {
       if (change.state !== "staged")
         throw new PerchError("invalid", "This change has been decided, so it cannot be edited.");
-      await this.#ledger.save(await this.#preview({ ...change, edited: true, note: undefined }, payload), {
-        bodyChanged: true,
-      });
+      await this.#ledger.save(
+        await this.#preview({ ...change, edited: true, outdated: false, note: undefined }, payload),
+        {
+          bodyChanged: true,
+        },
+      );
     });
   }
 
@@ -167,27 +163,19 @@ export class ChangeDesk implements ChangeCommands {
     const { change, body } = stored;
     try {
       const note = "Its target has changed, so nothing was written. This is the change as it stands now.";
-      const fresh = await this.#preview({ ...change, note }, body.payload);
-      if (isEqual(fresh.body.plan, body.plan)) return true;
+      const fresh = await this.#preview({ ...change, note, outdated: true }, body.payload);
+      if (isEqual(fresh.body.plan, body.plan) && fresh.change.irreversible === change.irreversible) return true;
       await this.#ledger.save(fresh, { bodyChanged: true });
     } catch (error) {
       const { kind, message } = toProblem(error);
       const mayPass = kind === "disconnected" || (kind.startsWith("phoenix-") && kind !== "phoenix-failed");
-      await this.#move(stored, mayPass ? { note: message } : { state: "failed", note: `Out of date: ${message}` });
+      await this.#move(stored, mayPass ? { note: message } : { state: "failed", outdated: true, note: message });
     }
     return false;
   }
 
   async #preview(change: Change, payload: unknown): Promise<StoredChange> {
-    const kind = await this.kindOf(change.kind);
-    const parsed = kind.schema.safeParse(payload);
-    if (!parsed.success) throw new PerchError("invalid", clip(z.prettifyError(parsed.error), ERROR_EXCERPT_LENGTH));
-    const { plan, blocks, title, cost, ...preview } = await kind.preview(parsed.data, this.#contextOf(change));
-    const irreversible = preview.irreversible ?? (kind.undo ? undefined : "This kind of change cannot be undone.");
-    return {
-      change: { ...change, title, cost, irreversible, revision: change.revision + 1 },
-      body: { payload, blocks, plan },
-    };
+    return previewChange(change, payload, await this.kindOf(change.kind), this.#contextOf(change));
   }
 
   async #move({ change, body }: StoredChange, to: Partial<Change>): Promise<StoredChange> {

@@ -1,6 +1,10 @@
 /** Text, or text that links to a path under the Phoenix's root, such as `/redirects/spans/ID`. */
 export type Cell = string | { text: string; path: string };
 
+export function cellText(cell: Cell): string {
+  return typeof cell === "string" ? cell : cell.text;
+}
+
 /** Where a value stands in the payload. With it, the card lets the user edit that text in place. */
 export type PayloadPath = (string | number)[];
 

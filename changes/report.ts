@@ -14,6 +14,10 @@ function describeOutcome({ outcome, edited }: Change): string {
     .join("\n");
 }
 
+export function isFullyApplied({ state, outcome }: Change): boolean {
+  return state === "applied" && !outcome?.failures?.length;
+}
+
 /** What became of a change, for the model or a terminal. */
 export function reportChange(change: Change): string {
   const { state, title, note } = change;
@@ -26,7 +30,7 @@ export function reportChange(change: Change): string {
     case "rejected":
       return `Rejected, so nothing was written: ${title}${note ? `\nReason: ${note}` : ""}`;
     case "failed":
-      return `Failed, and nothing was written: ${title}\n${note}`;
+      return `${change.outdated ? "Out of date, so" : "Failed, and"} nothing was written: ${title}\n${note}`;
     case "interrupted":
     case "applying":
       return `Cut off, and perhaps written in part: ${title}\n${note}\nCheck what is there before proposing it again.`;

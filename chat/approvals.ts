@@ -2,8 +2,12 @@ import type { Change, ChangeOrigin } from "@/changes/change";
 import type { ChangeDesk } from "@/changes/desk";
 import { reportChange } from "@/changes/report";
 import { unlessAborted } from "@/lib/abort";
+import { PerchError } from "@/lib/problem";
 import type { ChatState } from "./chat-state";
+import { toolCallsOf } from "./messages";
 import type { Questions } from "./questions";
+
+const MAX_UNTOLD = 20;
 
 /** A chat's changes, from staging to the user's decision. */
 export class Approvals {
@@ -11,11 +15,12 @@ export class Approvals {
     private readonly desk: ChangeDesk,
     private readonly state: ChatState,
     private readonly questions: Questions,
+    private readonly origin?: Pick<ChangeOrigin, "fromTerminal">,
   ) {}
 
   stage(kind: string, payload: unknown): Promise<Change> {
     const { phoenix, id: chatId, temporary, tabId } = this.state.record;
-    const origin: ChangeOrigin = { phoenix, chatId, temporary, tabId };
+    const origin: ChangeOrigin = { ...this.origin, phoenix, chatId, temporary, tabId };
     return this.desk.stage(origin, kind, payload);
   }
 
@@ -25,6 +30,11 @@ export class Approvals {
 
   /** Applies what needs no click, waits for the user's decision on the rest, and reports on each. */
   async settle(ids: readonly string[], signal: AbortSignal, onWait?: () => void): Promise<string> {
+    // An imported chat can name any change.
+    for (const id of ids) {
+      if ((await this.desk.current(id)).chatId !== this.state.record.id)
+        throw new PerchError("invalid", "That change belongs to another chat. Propose it again.");
+    }
     try {
       // With the call's details stored, a restart picks up here.
       await this.state.save();
@@ -39,20 +49,26 @@ export class Approvals {
     }
   }
 
-  /** Titles of the changes that the user took back, which the model would otherwise believe to stand. */
-  async undone(): Promise<string[]> {
+  /** Writes that no call's result tells of: the user undid or resumed them, or stopped or rewound their step. */
+  async untold(): Promise<string[]> {
     const { phoenix, id: chatId } = this.state.record;
+    const results = this.state.messages.flatMap(toolCallsOf).map(({ output }) => String(output));
     return (await this.desk.listChanges({ phoenix, chatId }))
-      .filter(({ state }) => state === "undone")
-      .map(({ title }) => title);
+      .filter(({ state }) => state === "applied" || state === "interrupted" || state === "undone")
+      .flatMap((change) => reportChange(change).split("\n", 1))
+      .filter((line) => !results.some((result) => result.includes(line)))
+      .slice(0, MAX_UNTOLD);
   }
 
   async #applyIfAllowed(id: string, signal: AbortSignal): Promise<Change> {
     const change = await this.desk.current(id);
     const { bypass, startedSkills } = this.state.record;
     const { approvedBySkill } = await this.desk.kindOf(change.kind);
+    // What has been put to the user stays theirs to decide, even if they turn bypass on.
     const isAllowed =
-      !change.irreversible && (bypass || (approvedBySkill !== undefined && startedSkills.includes(approvedBySkill)));
+      !change.irreversible &&
+      !change.offered &&
+      (bypass || (approvedBySkill !== undefined && startedSkills.includes(approvedBySkill)));
     // An interrupted change was accepted before the restart.
     if (change.state !== "interrupted" && !(change.state === "staged" && isAllowed)) return change;
     signal.throwIfAborted();
@@ -68,6 +84,7 @@ export class Approvals {
     });
     const unwatch = this.desk.watch(({ id, state }) => id === change.id && state !== "staged" && decide());
     try {
+      await this.desk.offer(change.id);
       if ((await this.desk.current(change.id)).state === "staged") await this.questions.waitForUser(decision, signal);
       return await unlessAborted(this.desk.current(change.id), signal);
     } finally {

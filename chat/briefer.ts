@@ -43,7 +43,7 @@ export class Briefer {
 
   async brief(
     subject: BriefingSubject,
-    { skills, undone }: { skills: readonly Skill[]; undone: string[] },
+    { skills, changes }: { skills: readonly Skill[]; changes: string[] },
     history: readonly ChatMessage[],
   ): Promise<BriefingSection[]> {
     const page = this.#readAheadOf(subject, READ_AHEAD_MS) ?? this.#readPage(subject);
@@ -52,7 +52,7 @@ export class Briefer {
     const sections = [
       { key: "skills", text: skills.map(({ name, description }) => `${name}: ${description}`).join("\n") },
       { key: "project_notes", text: notes },
-      { key: "changes_undone_by_user", text: undone.join("\n") },
+      { key: "changes_outside_your_results", text: changes.join("\n") },
       ...pageSections,
       { key: "now", text: clock() },
     ];

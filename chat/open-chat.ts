@@ -28,6 +28,7 @@ export class OpenChat {
   readonly questions: Questions;
   readonly shell: ChatShell;
   readonly #approvals: Approvals;
+  readonly #terminalApprovals: Approvals;
   readonly #briefer: Briefer;
   readonly #scripts = new Set<AbortController>();
   readonly #closed = new AbortController();
@@ -40,6 +41,7 @@ export class OpenChat {
   ) {
     this.questions = new Questions(state);
     this.#approvals = new Approvals(desk, state, this.questions);
+    this.#terminalApprovals = new Approvals(desk, state, this.questions, { fromTerminal: true });
     this.shell = new ChatShell(state, host);
     this.#briefer = new Briefer(state.record.phoenix, host);
   }
@@ -123,11 +125,11 @@ export class OpenChat {
       const { changeIds, ...output } = await this.shell.run(script, {
         page,
         preferences,
-        approvals: this.#approvals,
+        approvals: this.#terminalApprovals,
         signal,
         ask: (items) => this.questions.ask(items, signal),
       });
-      const report = await this.#approvals.settle(changeIds, signal);
+      const report = await this.#terminalApprovals.settle(changeIds, signal);
       return report ? { ...output, stdout: `${output.stdout}${report}\n` } : output;
     } catch (error) {
       if (signal.aborted) return STOPPED_SCRIPT;

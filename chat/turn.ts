@@ -134,9 +134,9 @@ class Turn {
 
     const limit = mode === "subagent" ? SUBAGENT_PAGE_CHARACTERS : pieceLimit(this.#windowTokens);
     const subject = { page: state.record.page, mentions: message.metadata?.mentions, limit };
-    const undone = (await approvals?.undone()) ?? [];
+    const changes = (await approvals?.untold()) ?? [];
     const briefing = await unlessAborted(
-      briefer.brief(subject, { skills: preferences.skills, undone }, state.messages),
+      briefer.brief(subject, { skills: preferences.skills, changes }, state.messages),
       signal,
     );
     state.setMessage(position, withMetadata(message, { briefing }));

@@ -6,3 +6,14 @@ export function clip(text: string, limit: number): string {
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
+
+/** Control characters but tab and line ends, the marks that reorder text, and the tags that spell text invisibly. */
+const HIDDEN_CHARACTERS = /(?!\t|\r?\n)[\p{Cc}\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+
+/** Text from traces could otherwise read differently from what it is or, in a terminal, rewrite the screen. */
+export function showControlCharacters(text: string): string {
+  return text.replace(
+    HIDDEN_CHARACTERS,
+    (character) => `\\u${character.codePointAt(0)?.toString(16).padStart(4, "0")}`,
+  );
+}
