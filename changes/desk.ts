@@ -94,6 +94,11 @@ export class ChangeDesk implements ChangeCommands {
     });
   }
 
+  /** Takes back those of these changes that are not yet decided. */
+  async withdraw(ids: readonly string[], reason: string): Promise<void> {
+    await Promise.all(ids.map((id) => this.rejectChange(id, reason)));
+  }
+
   editChange(id: string, payload: unknown): Promise<void> {
     return this.#step(id, async ({ change }) => {
       if (change.state !== "staged")

@@ -24,8 +24,8 @@ export class Approvals {
     return this.desk.stage(origin, kind, payload);
   }
 
-  async withdraw(ids: readonly string[], reason: string): Promise<void> {
-    await Promise.all(ids.map((id) => this.desk.rejectChange(id, reason)));
+  withdraw(ids: readonly string[], reason: string): Promise<void> {
+    return this.desk.withdraw(ids, reason);
   }
 
   /** Applies what needs no click, waits for the user's decision on the rest, and reports on each. */

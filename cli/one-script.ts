@@ -1,6 +1,12 @@
 import { fstatSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { once } from "es-toolkit";
+import { ChangeDesk } from "@/changes/desk";
+import { changeKinds } from "@/changes/index";
+import { isFullyApplied, reportChange } from "@/changes/report";
+import { PhoenixClient } from "@/phoenix/client";
+import { runStaging } from "@/shell/run-staging";
+import type { ShellRequest } from "@/shell/types";
 import { builtInSkills } from "@/skills/built-in";
 import { skillFiles } from "@/skills/skill-files";
 import { type CliOptions, connectionOf, pageOf } from "./options";
@@ -9,13 +15,14 @@ import { print, printError } from "./terminal";
 
 const PATIENCE_MS = 5000;
 
-/** Runs `perch sh`, and resolves with the script's exit code. */
+/** Runs `perch sh`, and resolves with the script's exit code, or 1 if a change of its was not wholly applied. */
 export async function runOneScript(script: string, options: CliOptions): Promise<number> {
   const phoenix = connectionOf(options);
   const page = await pageOf(options, phoenix);
   const shell = openNodeShell();
+  const desk = new ChangeDesk({ kinds: changeKinds, contextFor: () => ({ phoenix: new PhoenixClient(phoenix) }) });
   try {
-    const { stdout, stderr, exitCode } = await shell.run({
+    const request: ShellRequest = {
       script,
       phoenix,
       page,
@@ -24,10 +31,22 @@ export async function runOneScript(script: string, options: CliOptions): Promise
       mcpServers: [],
       confirmMcpCall: async () => false,
       signal: new AbortController().signal,
+    };
+    const origin = { phoenix: phoenix.baseUrl, chatId: "perch sh", temporary: true };
+    const { stdout, stderr, exitCode, changeIds } = await runStaging(shell, request, {
+      stage: (kind, payload) => desk.stage(origin, kind, payload),
+      withdraw: (ids, reason) => desk.withdraw(ids, reason),
     });
     print(stdout);
     printError(stderr);
-    return exitCode;
+
+    let allApplied = true;
+    for (const id of changeIds) {
+      const change = await (await import("./approve")).decideChange(desk, id, options);
+      allApplied &&= isFullyApplied(change);
+      (isFullyApplied(change) ? print : printError)(`${reportChange(change)}\n`);
+    }
+    return exitCode || (allApplied ? 0 : 1);
   } finally {
     shell.close();
   }

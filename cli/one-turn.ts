@@ -1,13 +1,16 @@
 import { getToolName } from "ai";
 import { z } from "zod";
 import { createBackend } from "@/agent/backend";
+import { isWaiting } from "@/changes/change";
+import { reportChange } from "@/changes/report";
 import { ChatEngine } from "@/chat/engine";
 import { type ToolCall, toolCallsOf } from "@/chat/messages";
 import type { ChatUpdate } from "@/chat/types";
-import { PerchError } from "@/lib/problem";
+import { PerchError, toProblem } from "@/lib/problem";
 import { clip, oneLine } from "@/lib/text";
 import { PhoenixClient } from "@/phoenix/client";
 import { builtInSkills } from "@/skills/built-in";
+import { decideChange } from "./approve";
 import { withAbsoluteLinks } from "./links";
 import { chooseModel } from "./model-options";
 import { type CliOptions, connectionOf, pageOf } from "./options";
@@ -39,6 +42,20 @@ function follow(engine: ChatEngine): (update: ChatUpdate) => void {
   };
 }
 
+/** Decides each change that the turn waits for, one at a time. */
+function decideChanges({ changes: desk }: ChatEngine, options: CliOptions): void {
+  const seen = new Set<string>();
+  let queue = Promise.resolve();
+  desk.watch((change) => {
+    const { id } = change;
+    if (!isWaiting(change) || seen.has(id)) return;
+    seen.add(id);
+    queue = queue
+      .then(async () => printError(`${reportChange(await decideChange(desk, id, options))}\n`))
+      .catch((error: unknown) => desk.rejectChange(id, toProblem(error).message));
+  });
+}
+
 /** Runs `perch -p`, and resolves with its exit code. */
 export async function runOneTurn(text: string, options: CliOptions): Promise<number> {
   if (!text.trim()) throw new PerchError("invalid", "The prompt is empty. Write a question after -p.");
@@ -66,6 +83,7 @@ export async function runOneTurn(text: string, options: CliOptions): Promise<num
     // A chat that has a title spends no model call on one.
     await engine.configure(chatId, { title: "perch -p" });
     await engine.watch(chatId, follow(engine));
+    decideChanges(engine, options);
     await engine.send(chatId, { text, page });
     const { record, answer } = await engine.whenIdle(chatId);
     if (record.problem) throw new PerchError(record.problem.kind, record.problem.message);

@@ -14,6 +14,7 @@ export interface CliOptions {
   model?: string;
   baseUrl?: string;
   maxTurnTokens: number;
+  bypassEdits?: boolean;
 }
 
 export function connectionOf({ endpoint, apiKey = "" }: CliOptions): PhoenixConnection {

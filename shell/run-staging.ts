@@ -1,10 +1,8 @@
 import { PerchError } from "@/lib/problem";
+import { HALTED } from "./open-shell";
 import type { Shell, ShellRequest, ShellResult } from "./types";
 
 const MAX_CHANGES_PER_SCRIPT = 50;
-
-/** The exit code of a script that the shell had to end. */
-const HALTED = 124;
 
 export interface Stager {
   stage(kind: string, payload: unknown): Promise<{ id: string; title: string }>;

@@ -15,14 +15,8 @@ const kindFiles = import.meta.glob<ChangeKind>("../../changes/kinds/*.ts", { imp
 
 /** JSON keeps its types. The cells of a CSV are text. */
 function readRows(name: string, bytes: Uint8Array): unknown[] {
-  const { columns, rows, separator } = readTableFile(name, bytes);
-  if (separator !== undefined) {
-    return rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
-  }
-  const text = new TextDecoder().decode(bytes).trim();
-  if (text.startsWith("[")) return JSON.parse(text);
-  const object = asObject(text);
-  return object ? [object] : text.split("\n").flatMap((line) => (line.trim() ? [JSON.parse(line)] : []));
+  const { columns, rows, records } = readTableFile(name, bytes);
+  return records ?? rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
 }
 
 function asObject(text: string): Payload | undefined {

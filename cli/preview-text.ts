@@ -1,0 +1,56 @@
+import type { Change } from "@/changes/change";
+import { cellText, type PreviewBlock } from "@/changes/preview";
+import { type DiffPiece, diffWords } from "@/changes/word-diff";
+import { oneLine } from "@/lib/text";
+import { count } from "@/phoenix/transcript/words";
+
+export const ROWS_SHOWN = 10;
+
+/** As `git diff --word-diff` marks them. */
+const MARKS: Record<DiffPiece["type"], (text: string) => string> = {
+  same: (text) => text,
+  folded: (text) => ` [… ${text.length} characters unchanged …] `,
+  removed: (text) => `[-${text}-]`,
+  added: (text) => `{+${text}+}`,
+};
+
+/** Every line is set in, so that none can pass for the question or the title. */
+const indent = (text: string): string => text.replace(/^/gm, "  ");
+
+function blockText(block: PreviewBlock, rowsShown: number): string {
+  switch (block.type) {
+    case "fields":
+      return block.fields
+        .map(({ label, before, after }) => {
+          const earlier = before === undefined ? "" : `${cellText(before)} → `;
+          return `${label}: ${earlier}${cellText(after)}`;
+        })
+        .join("\n");
+    case "diff": {
+      const pieces = diffWords(block.before, block.after);
+      return `${block.label}:\n${indent(pieces.map(({ type, text }) => MARKS[type](text)).join(""))}`;
+    }
+    case "table": {
+      const { label, columns, rows } = block;
+      const shown = [columns, ...rows.slice(0, rowsShown)].map((row) => row.map(cellText).map(oneLine).join(" | "));
+      if (rows.length > rowsShown) shown.push(`… and ${rows.length - rowsShown} more`);
+      return `${label} (${count(rows.length, "row")}):\n${indent(shown.join("\n"))}`;
+    }
+    case "code":
+      return `${block.label}:\n${indent(block.text)}`;
+  }
+}
+
+/** A change's card, as text. */
+export function previewText(change: Change, blocks: PreviewBlock[], rowsShown: number): string {
+  const { title, note, cost, irreversible } = change;
+  return [
+    note,
+    oneLine(title),
+    ...blocks.map((block) => indent(blockText(block, rowsShown))),
+    cost && `Cost: ${cost}`,
+    irreversible && `Cannot be undone. ${irreversible}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
