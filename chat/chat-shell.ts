@@ -1,5 +1,9 @@
 import { Mutex } from "es-toolkit";
+import { PerchError, type Problem, toProblem } from "@/lib/problem";
+import type { Fetch } from "@/lib/remote-fetch";
 import type { PageContext } from "@/page/context";
+import type { PhoenixConnection } from "@/phoenix/client";
+import { signedOut } from "@/phoenix/errors";
 import { runStaging } from "@/shell/run-staging";
 import type { McpCall, Shell, ShellRequest } from "@/shell/types";
 import { skillFiles } from "@/skills/skill-files";
@@ -24,6 +28,7 @@ const ALLOW_ALWAYS = "Always allow";
 /** A chat's shell, over its workspace. The model and the Terminal tab share it. */
 export class ChatShell {
   #shell: Shell | undefined;
+  #lockout: Problem | undefined;
   readonly #running = new Mutex();
 
   constructor(
@@ -41,12 +46,13 @@ export class ChatShell {
     await this.#running.acquire();
     try {
       signal.throwIfAborted();
+      this.#lockout = undefined;
       const request: ShellRequest = {
         script,
         page,
         readOnly: !approvals,
         signal,
-        phoenix: this.host.phoenix(this.state.record.phoenix),
+        phoenix: this.#watchedPhoenix(),
         files: new Map([...this.state.files, ...preferences.skills.flatMap(skillFiles)]),
         mcpServers: preferences.mcpServers,
         confirmMcpCall: (call) => this.#confirm(call, ask),
@@ -59,9 +65,29 @@ export class ChatShell {
     }
   }
 
+  /** Throws, once, if Phoenix turned the last request away for a reason that only the user can mend. */
+  checkAccess(): void {
+    const lockout = this.#lockout;
+    this.#lockout = undefined;
+    if (lockout) throw new PerchError(lockout.kind, lockout.message);
+  }
+
   close(): void {
     this.#shell?.close();
     this.#shell = undefined;
+  }
+
+  #watchedPhoenix(): PhoenixConnection {
+    const { baseUrl, fetch } = this.host.phoenix(this.state.record.phoenix);
+    const watched: Fetch = async (url, init) => {
+      const response = await fetch(url, init).catch((error: unknown) => {
+        if (toProblem(error).kind === "phoenix-needs-tab") this.#lockout = toProblem(error);
+        throw error;
+      });
+      this.#lockout = response.status === 401 ? signedOut(baseUrl) : undefined;
+      return response;
+    };
+    return { baseUrl, fetch: watched };
   }
 
   async #confirm({ server, tool, input }: McpCall, ask: Ask): Promise<boolean> {

@@ -196,13 +196,14 @@ class Turn {
   }
 
   async #answerCalls(): Promise<void> {
-    const { state, signal } = this.setting;
+    const { state, shell, signal } = this.setting;
     const toolbox = createToolbox(this.setting, {
       outputLimit: pieceLimit(this.#windowTokens),
       runSubagent: (task, onProgress) => runSubagent(this.setting, runTurn, task, onProgress),
     });
     await answerCalls(state, toolbox, signal);
     await state.save();
+    shell.checkAccess();
     const step = state.messages.at(-1);
     if (step) this.#loops.see(step);
   }

@@ -3,6 +3,7 @@ import { ClientError, GraphQLClient } from "graphql-request";
 import { z } from "zod";
 import { PerchError } from "@/lib/problem";
 import type { Fetch } from "@/lib/remote-fetch";
+import { ERROR_EXCERPT_LENGTH, PhoenixStatusError, unreachable } from "./errors";
 
 export interface PhoenixConnection {
   /** Origin and root path, with no trailing slash. It is also the identity of a Phoenix. */
@@ -16,8 +17,6 @@ export interface RestOptions {
   query?: Record<string, string | number | boolean | readonly string[] | undefined>;
   body?: unknown;
 }
-
-const ERROR_EXCERPT_LENGTH = 500;
 
 const RECONNECTS = 2;
 
@@ -41,13 +40,12 @@ export class PhoenixClient {
 
   /** Sends a request to a path under the root. Resolves only with a 2xx response. */
   async send(path: string, init?: RequestInit): Promise<Response> {
-    const url = this.baseUrl + path;
     const signal = init?.signal ?? this.signal;
-    const response = await this.connection.fetch(url, { ...init, signal }).catch((error: unknown) => {
+    const response = await this.connection.fetch(this.baseUrl + path, { ...init, signal }).catch((error: unknown) => {
       throw this.explainNetworkError(error);
     });
     if (response.ok) return response;
-    throw this.explainStatus(url, response.status, await response.text());
+    throw new PhoenixStatusError(this.baseUrl, path, response.status, await response.text());
   }
 
   async graphql<Data>(schema: z.ZodType<Data>, query: string, variables?: object): Promise<Data> {
@@ -107,23 +105,6 @@ export class PhoenixClient {
   private explainNetworkError(error: unknown): unknown {
     const isExplained = error instanceof PerchError && error.kind !== "unexpected";
     if (isExplained || (error instanceof Error && error.name === "AbortError")) return error;
-    return this.unreachable("did not answer", error);
-  }
-
-  private explainStatus(url: string, status: number, body: string): PerchError {
-    if (status === 401) {
-      return new PerchError(
-        "phoenix-signed-out",
-        `You are not signed in to Phoenix at ${this.baseUrl}. Sign in there, or in a terminal set PHOENIX_API_KEY, then retry.`,
-      );
-    }
-    if (status >= 502 && status <= 504) return this.unreachable(`is unavailable (HTTP ${status})`);
-    const kind = status === 404 ? "not-found" : "phoenix-failed";
-    return new PerchError(kind, `${url} answered HTTP ${status}: ${body.slice(0, ERROR_EXCERPT_LENGTH)}`);
-  }
-
-  private unreachable(what: string, cause?: unknown): PerchError {
-    const message = `Phoenix at ${this.baseUrl} ${what}. Check that it is running, then retry.`;
-    return new PerchError("phoenix-unreachable", message, { cause });
+    return new PerchError("phoenix-unreachable", unreachable(this.baseUrl, "did not answer"), { cause: error });
   }
 }

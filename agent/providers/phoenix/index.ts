@@ -6,19 +6,16 @@ import { type Callee, streamCut } from "@/agent/failures";
 import type { Connection } from "@/agent/providers/provider";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
+import { PhoenixStatusError } from "@/phoenix/errors";
 import { callPlayground } from "./playground-call";
 import { toPlaygroundInput } from "./playground-input";
 
-const STATUS_OF_KIND: Record<string, number> = { "phoenix-signed-out": 401, "phoenix-unreachable": 502 };
-
 /** Phoenix answers with its provider's status, which the client takes for Phoenix's own. Gives it back its meaning. */
 async function asProviderResponse(error: unknown, phoenix: PhoenixClient): Promise<Response> {
-  if (!(error instanceof PerchError)) throw error;
-  const [, status = STATUS_OF_KIND[error.kind], body = ""] = /answered HTTP (\d+): (.*)/s.exec(error.message) ?? [];
-  if (!status) throw error;
+  if (!(error instanceof PhoenixStatusError)) throw error;
   // This throws if it is Phoenix itself that is down, or has signed the user out.
-  if (!body) await phoenix.graphql(z.unknown(), "{ __typename }");
-  return new Response(body, { status: Number(status) });
+  await phoenix.graphql(z.unknown(), "{ __typename }");
+  return new Response(error.body, { status: error.status });
 }
 
 /** `/v1/chat/completions`, which leaves no record and takes no tools. */
