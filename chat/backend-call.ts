@@ -10,6 +10,8 @@ import type { ChatMessage } from "./types";
 const BACKEND_URL = "http://backend.invalid/chat";
 const MAX_SILENT_MINUTES = 10;
 const ERROR_EXCERPT_LENGTH = 500;
+/** The SDK parses all of a call's input again at each delta. Its start names the step; the whole comes at its end. */
+const INPUT_PREVIEW_LENGTH = 400;
 
 async function explainRefusal(response: Response): Promise<PerchError> {
   const problem = problemSchema.safeParse(
@@ -71,14 +73,17 @@ export async function callBackend(
   let message = newMessage("assistant", [], { model: request.model });
   let failure: unknown;
   let finished = false;
+  let inputLength = 0;
   const observe = new TransformStream<UIMessageChunk, UIMessageChunk>({
     transform(chunk, controller) {
       lastChunkAt = Date.now();
       if (chunk.type === "finish") finished = true;
       const problem = "messageMetadata" in chunk && streamMetadataSchema.safeParse(chunk.messageMetadata).data?.problem;
       if (problem) failure ??= new PerchError(problem.kind, problem.message);
+      if (chunk.type === "tool-input-start") inputLength = 0;
+      if (chunk.type === "tool-input-delta") inputLength += chunk.inputTextDelta.length;
       if (chunk.type === "error") failure ??= new PerchError("provider-failed", chunk.errorText);
-      else controller.enqueue(chunk);
+      else if (chunk.type !== "tool-input-delta" || inputLength <= INPUT_PREVIEW_LENGTH) controller.enqueue(chunk);
     },
   });
 
