@@ -42,7 +42,7 @@ const workspacePathSchema = z
   );
 
 const chatFileSchema = z.object({
-  format: z.literal(FORMAT),
+  format: z.literal(FORMAT, "pick a file that History > Export as JSON made"),
   version: z.literal(VERSION, `must be ${VERSION}; a later version needs a later Perch`),
   title: z.string(),
   createdAt: z.number(),
@@ -90,7 +90,8 @@ export async function fromChatFile(phoenix: string, json: string): Promise<Store
         .toSorted((a, b) => a.position - b.position),
     };
   } catch (error) {
-    const reason = error instanceof z.ZodError ? z.prettifyError(error) : toProblem(error).message;
+    const reason =
+      error instanceof z.ZodError ? z.prettifyError({ issues: error.issues.slice(0, 1) }) : toProblem(error).message;
     throw new PerchError(
       "invalid",
       `This is not a chat that Perch exported as JSON: ${clip(reason, ERROR_EXCERPT_LENGTH)}`,

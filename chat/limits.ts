@@ -10,3 +10,6 @@ export const MAX_IMPORT_BYTES = 48 * MEGABYTE;
 
 /** Past this many uncached tokens in one turn, Perch asks whether to go on. */
 export const DEFAULT_TURN_TOKENS = 1_000_000;
+
+/** The kinds of image that every provider reads. Any other is a file like the rest. */
+export const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;

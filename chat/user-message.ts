@@ -5,13 +5,12 @@ import type { BriefingSection } from "@/page/briefing";
 import { chipsOf } from "@/page/chips";
 import type { Files } from "@/shell/types";
 import { type Skill, skillAsText } from "@/skills/skill";
-import { MAX_ATTACHMENT_BYTES, MAX_IMAGE_BYTES } from "./limits";
+import { IMAGE_TYPE, MAX_ATTACHMENT_BYTES, MAX_IMAGE_BYTES } from "./limits";
 import { newMessage } from "./messages";
 import type { Attachment, ChatMessage, UserInput } from "./types";
 import { freePath } from "./workspace";
 
-/** The kinds of image that every provider reads. Any other is a file like the rest. */
-const isImage = ({ mediaType }: Attachment): boolean => /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
+const isImage = ({ mediaType }: Attachment): boolean => IMAGE_TYPE.test(mediaType);
 const sizeOf = ({ base64 }: Attachment): number => Math.floor((base64.length * 3) / 4) - 2;
 const megabytes = (bytes: number): string => `${bytes / 2 ** 20} MB`;
 

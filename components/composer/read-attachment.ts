@@ -1,12 +1,11 @@
 import { sumBy } from "es-toolkit";
 import { uint8ArrayToBase64 } from "uint8array-extras";
-import { MAX_ATTACHMENT_BYTES, MAX_IMAGE_BYTES } from "@/chat/limits";
+import { IMAGE_TYPE, MAX_ATTACHMENT_BYTES, MAX_IMAGE_BYTES } from "@/chat/limits";
 import type { Attachment } from "@/chat/types";
 import { formatSize } from "@/components/files/format-size";
 import { PerchError } from "@/lib/problem";
 
 const MAX_FILES = 20;
-const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 
 export const ATTACHMENT_LIMITS = `Up to ${formatSize(MAX_ATTACHMENT_BYTES)} a message, and ${formatSize(MAX_IMAGE_BYTES)} an image`;
 
