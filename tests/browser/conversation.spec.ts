@@ -1,17 +1,8 @@
-import type { Page } from "@playwright/test";
-import { askUntil, button, conversation } from "@/tests/support/panel";
+import { askUntil, button, conversation, expectClipboard } from "@/tests/support/panel";
 import { loadTrace, phoenixUrl, spanNodeId } from "@/tests/support/phoenix";
 import { ask, expect, messageBox, test } from "@/tests/support/playwright";
 import { callBash, callTool, Gate } from "@/tests/support/scripted-model";
 import { longChat, storeChats } from "@/tests/support/stored-chats";
-
-async function paste(panel: Page): Promise<string> {
-  await messageBox(panel).focus();
-  await panel.keyboard.press("ControlOrMeta+V");
-  const text = await messageBox(panel).inputValue();
-  await messageBox(panel).clear();
-  return text;
-}
 
 test("on a trace, one request answers why it failed, and the answer's link opens the span with no reload", async ({
   ready,
@@ -68,9 +59,9 @@ test("on a trace, one request answers why it failed, and the answer's link opens
 
   await test.step("code and the answer can be copied", async () => {
     await button(log, "Copy sh").click();
-    expect(await paste(panel)).toBe("trace --help");
+    await expectClipboard(panel, "trace --help");
     await button(log, "Copy answer").click();
-    expect(await paste(panel)).toBe(answer);
+    await expectClipboard(panel, answer);
   });
 
   await test.step("an outside link names its host and opens a new tab with no referrer", async () => {

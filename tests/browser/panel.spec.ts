@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import AxeBuilder from "@axe-core/playwright";
 import type { Frame, Page } from "@playwright/test";
 import { openOverlay } from "@/tests/support/page";
-import { askUntil, button, conversation, startCommand, terminalOutput } from "@/tests/support/panel";
+import { askUntil, button, conversation, expectClipboard, startCommand, terminalOutput } from "@/tests/support/panel";
 import { loadTrace, phoenixUrl } from "@/tests/support/phoenix";
 import { ask, expect, messageBox, test } from "@/tests/support/playwright";
 import { callBash } from "@/tests/support/scripted-model";
@@ -90,6 +90,8 @@ test("the panel and the overlay show one chat in the page's theme, and axe finds
   await expect(messageBox(overlay)).toBeFocused();
   await expect(overlay.getByRole("log")).toContainText("Done.");
   await expectAccessible(overlay);
+  await overlay.getByRole("button", { name: "Copy sh" }).click();
+  await expectClipboard(overlay, "ls");
   await page.keyboard.press("Escape");
   await expect.poll(isShown).toBe(false);
 

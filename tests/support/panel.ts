@@ -1,5 +1,5 @@
-import { expect, type Locator, type Page } from "@playwright/test";
-import { ask } from "./playwright";
+import { expect, type Frame, type Locator, type Page } from "@playwright/test";
+import { ask, messageBox } from "./playwright";
 
 export const conversation = (panel: Page): Locator => panel.getByRole("log", { name: "Conversation" });
 export const terminalOutput = (panel: Page): Locator => panel.getByRole("log", { name: "Terminal output" });
@@ -18,4 +18,15 @@ export async function startCommand(panel: Page, script: string): Promise<void> {
   await expect(button(panel, "Stop the command")).toBeHidden();
   await panel.getByRole("textbox", { name: "Command" }).fill(script);
   await panel.keyboard.press("Enter");
+}
+
+/** Reads the clipboard by pasting, which needs no permission. */
+export async function expectClipboard(view: Page | Frame, text: string): Promise<void> {
+  const paste = async (): Promise<string> => {
+    await messageBox(view).press("ControlOrMeta+V");
+    const pasted = await messageBox(view).inputValue();
+    await messageBox(view).clear();
+    return pasted;
+  };
+  await expect.poll(paste).toBe(text);
 }
