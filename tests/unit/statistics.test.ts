@@ -1,5 +1,5 @@
 import { mean, range, sumBy, zip } from "es-toolkit";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { cohensKappa, pairedDifference, wilsonInterval } from "@/lib/statistics";
 
@@ -52,12 +52,15 @@ test("pass or fail scores keep an interval where nothing differs, and few pairs 
   expect(pairedDifference([[0.2, 0.7]])).toMatchObject({ low: -Infinity, high: Infinity, significant: false });
 });
 
-test.each([10, 30, 100])("of runs on %i examples that differ only by chance, few are called different", (size) => {
-  const coin = fc.constantFrom(0, 1);
-  const pairs = fc.array(fc.tuple(coin, coin), { minLength: size, maxLength: size });
-  const runs = fc.sample(pairs, { seed: 1, numRuns: 1000, unbiased: true });
-  expect(runs.filter((run) => pairedDifference(run).significant).length).toBeLessThan(65);
-});
+test.each([10, 30, 100])(
+  "of runs on %i examples that differ only by chance, few are called different",
+  async (size) => {
+    const coin = fc.constantFrom(0, 1);
+    const pairs = fc.array(fc.tuple(coin, coin), { minLength: size, maxLength: size });
+    const runs = await fc.sample(pairs, { seed: 1, numRuns: 1000, unbiased: true });
+    expect(runs.filter((run) => pairedDifference(run).significant).length).toBeLessThan(65);
+  },
+);
 
 test("Cohen's kappa", () => {
   const table = (a: number, b: number, c: number, d: number) =>
