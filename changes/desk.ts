@@ -100,9 +100,10 @@ export class ChangeDesk implements ChangeCommands {
   }
 
   editChange(id: string, payload: unknown): Promise<void> {
-    return this.#step(id, async ({ change }) => {
+    return this.#step(id, async ({ change, body }) => {
       if (change.state !== "staged")
         throw new PerchError("invalid", "This change has been decided, so it cannot be edited.");
+      if (isEqual(payload, body.payload)) return;
       await this.#ledger.save(
         await this.#preview({ ...change, edited: true, outdated: false, note: undefined }, payload),
         {

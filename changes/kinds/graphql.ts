@@ -38,11 +38,12 @@ The mutations: sed -n '/^type Mutation /,/^}/p' /phoenix/schema.graphql
     const rows = ids.map(({ argument, id }) => [names.get(id) ?? id, argument, id]);
     const blocks: (PreviewBlock | false)[] = [
       rows.length > 0 && { type: "table", label: "Objects", columns: ["Object", "Argument", "Id"], rows },
-      { type: "code", label: "Mutation", text: query },
+      { type: "code", label: "Mutation", text: query, editAt: ["query"] },
       Object.keys(variables).length > 0 && {
         type: "code",
         label: "Variables",
         text: JSON.stringify(variables, null, 2),
+        editAt: ["variables"],
       },
     ];
     return {

@@ -1,0 +1,88 @@
+import { sumBy } from "es-toolkit";
+import { type ReactElement, type ReactNode, useMemo, useState } from "react";
+import { type Cell, cellText } from "@/changes/preview";
+import { type DiffPiece, diffWords } from "@/changes/word-diff";
+import { PhoenixLink } from "@/components/ui/phoenix-link";
+import { showControlCharacters } from "@/lib/text";
+
+const CELL_LENGTH = 160;
+const TEXT_LENGTH = 2_000;
+
+/** Laying out more in one go would freeze the panel. */
+const MORE_LENGTH = 20_000;
+
+export function TextButton({ onClick, children }: { onClick(): void; children: ReactNode }): ReactElement {
+  return (
+    <button type="button" onClick={onClick} className="cursor-pointer font-sans text-accent text-xs hover:underline">
+      {children}
+    </button>
+  );
+}
+
+function ShowMore({ hidden, onClick }: { hidden: number; onClick(): void }): ReactElement {
+  return (
+    <>
+      {"… "}
+      <TextButton onClick={onClick}>{hidden.toLocaleString("en")} more characters</TextButton>
+    </>
+  );
+}
+
+/** The start of a text, and the rest on request. */
+export function LongText({ text, length = TEXT_LENGTH }: { text: string; length?: number }): ReactElement {
+  const [shown, setShown] = useState(length);
+  return (
+    <>
+      {showControlCharacters(text.slice(0, shown).toWellFormed())}
+      {text.length > shown && <ShowMore hidden={text.length - shown} onClick={() => setShown(shown + MORE_LENGTH)} />}
+    </>
+  );
+}
+
+export function CellView({ phoenix, cell }: { phoenix: string; cell: Cell }): ReactElement {
+  if (typeof cell === "string") return <LongText text={cell} length={CELL_LENGTH} />;
+  return (
+    <PhoenixLink phoenix={phoenix} href={phoenix + cell.path}>
+      {showControlCharacters(cellText(cell))}
+    </PhoenixLink>
+  );
+}
+
+function Folded({ text }: { text: string }): ReactElement {
+  const [isOpen, setOpen] = useState(false);
+  if (isOpen) return <LongText text={text} length={MORE_LENGTH} />;
+  return (
+    <span className="my-1 block border-line border-y border-dashed text-center">
+      <TextButton onClick={() => setOpen(true)}>{text.length.toLocaleString("en")} unchanged characters</TextButton>
+    </span>
+  );
+}
+
+function Piece({ type, text }: DiffPiece): ReactNode {
+  if (type === "folded") return <Folded text={text} />;
+  if (type === "same") return showControlCharacters(text);
+  // An edit of line ends alone would have nothing to colour.
+  const shown = <LongText text={text.trim() ? text : text.replaceAll("\n", "↵\n")} />;
+  return type === "added" ? (
+    <ins className="rounded-xs bg-success/20 box-decoration-clone no-underline">{shown}</ins>
+  ) : (
+    <del className="rounded-xs bg-danger/15 box-decoration-clone decoration-danger">{shown}</del>
+  );
+}
+
+const PIECES_AT_ONCE = 200;
+
+export function WordDiff({ before, after }: { before: string; after: string }): ReactElement {
+  const pieces = useMemo(() => diffWords(before, after), [before, after]);
+  const [shown, setShown] = useState(PIECES_AT_ONCE);
+  const hidden = sumBy(pieces.slice(shown), ({ text }) => text.length);
+  return (
+    <>
+      {pieces.slice(0, shown).map((piece, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a diff's pieces never change places
+        <Piece key={index} {...piece} />
+      ))}
+      {hidden > 0 && <ShowMore hidden={hidden} onClick={() => setShown(shown + PIECES_AT_ONCE)} />}
+    </>
+  );
+}
