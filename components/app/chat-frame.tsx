@@ -4,6 +4,8 @@ import { History as HistoryIcon, MessageCircleDashed } from "lucide-react";
 import { Tabs } from "radix-ui";
 import type { ReactElement } from "react";
 import { useStore } from "zustand";
+import { BypassBanner } from "@/components/changes/approval-mode";
+import { ChangesButton, WaitingNotice } from "@/components/changes/changes-button";
 import { FilesButton } from "@/components/files/files-button";
 import { IconButton } from "@/components/ui/button";
 import { onDemand } from "@/components/ui/on-demand";
@@ -75,13 +77,16 @@ export function ChatFrame({ chat, settings, onClose }: ChatFrameProps): ReactEle
               />
             )}
 
+            <ChangesButton chat={record} />
             <FilesButton chatId={record.id} files={files} />
           </div>
           <PageBanner phoenix={record.phoenix} />
           {record.temporary && tab !== "history" && (
             <Banner icon={MessageCircleDashed}>Temporary chat: nothing is saved.</Banner>
           )}
+          <BypassBanner chat={record} />
           <div className="relative min-h-0 flex-1">
+            <WaitingNotice chat={record} />
             {/* It keeps its layout while hidden, and with that its scroll position and attachments. */}
             <Tabs.Content
               forceMount
@@ -96,7 +101,7 @@ export function ChatFrame({ chat, settings, onClose }: ChatFrameProps): ReactEle
               )}
             </Tabs.Content>
             <Tabs.Content value="terminal" tabIndex={-1} className={clsx(LAYER, "outline-none")}>
-              <Terminal key={record.id} chatId={record.id} page={page} />
+              <Terminal key={record.id} chatId={record.id} phoenix={record.phoenix} page={page} />
             </Tabs.Content>
             {tab === "history" && (
               <section aria-label="History" className={LAYER}>

@@ -25,7 +25,10 @@ export function ChangeList({ changes, chatId, onClose }: ChangeListProps): React
   const isAsked = (change: Change): boolean => asked.has(change.id) || isWaiting(change);
   const listed = sortBy(
     changes.filter((change) => isAsked(change) || !["staged", "rejected", "failed"].includes(change.state)),
-    [(change) => (isAsked(change) ? change.createdAt - Number.MAX_SAFE_INTEGER : -(change.appliedAt ?? change.createdAt))],
+    [
+      (change) =>
+        isAsked(change) ? change.createdAt - Number.MAX_SAFE_INTEGER : -(change.appliedAt ?? change.createdAt),
+    ],
   );
 
   const originOf = (change: Change): ReactElement => (

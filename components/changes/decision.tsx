@@ -78,7 +78,10 @@ export function Decision({ change, blocks }: { change: Change; blocks: PreviewBl
         )}
         <Button onClick={() => update({ reason: "" })}>Reject</Button>
         {blocks && (
-          <Button variant="quiet" onClick={() => action.run(async () => update({ draft: await startDraft(id, blocks) }))}>
+          <Button
+            variant="quiet"
+            onClick={() => action.run(async () => update({ draft: await startDraft(id, blocks) }))}
+          >
             Edit
           </Button>
         )}

@@ -55,7 +55,9 @@ export function RewindDialog({ message, onClose }: { message: ChatMessage; onClo
   return (
     <Dialog title="Rewind the chat?" onClose={onClose}>
       <p className="text-muted">
-        {message.role === "user" ? "This message returns to the input, and what follows it" : "What follows this answer"}{" "}
+        {message.role === "user"
+          ? "This message returns to the input, and what follows it"
+          : "What follows this answer"}{" "}
         is removed. The workspace goes back too. To keep both, branch instead.
       </p>
       {written.length > 0 && (

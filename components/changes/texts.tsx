@@ -79,7 +79,6 @@ export function WordDiff({ before, after }: { before: string; after: string }): 
   return (
     <>
       {pieces.slice(0, shown).map((piece, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a diff's pieces never change places
         <Piece key={index} {...piece} />
       ))}
       {hidden > 0 && <ShowMore hidden={hidden} onClick={() => setShown(shown + PIECES_AT_ONCE)} />}

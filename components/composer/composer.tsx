@@ -3,6 +3,7 @@ import { ArrowUp, Square, X } from "lucide-react";
 import { type ReactElement, type Ref, useImperativeHandle, useRef, useState } from "react";
 import type { ChatRecord } from "@/chat/types";
 import { openChat } from "@/components/app/view-state";
+import { ApprovalMode } from "@/components/changes/approval-mode";
 import { IconButton } from "@/components/ui/button";
 import { reportError } from "@/components/ui/toast";
 import { engine } from "@/extension/hub/view-link";
@@ -130,6 +131,7 @@ export function Composer({ chat, page, tabId, empty, ref }: ComposerProps): Reac
         />
         <div className="flex items-center gap-0.5 px-1.5 pb-1.5">
           <AttachButton onFiles={(picked) => attaching.attach(picked).then(focus)} />
+          <ApprovalMode chat={chat} />
           <ModelControls chat={chat} />
           <div className="ml-auto flex gap-1 pl-1">
             {isBusy && (

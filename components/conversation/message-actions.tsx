@@ -2,9 +2,9 @@ import clsx from "clsx";
 import { GitBranch, RefreshCw, Undo2 } from "lucide-react";
 import { type ReactElement, use, useState } from "react";
 import type { ChatMessage } from "@/chat/types";
-import { focusInput, openChat } from "@/components/app/view-state";
+import { openChat } from "@/components/app/view-state";
+import { RewindDialog } from "@/components/changes/rewind-dialog";
 import { IconButton } from "@/components/ui/button";
-import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { CopyButton } from "@/components/ui/copy-button";
 import { reportError } from "@/components/ui/toast";
 import { engine } from "@/extension/hub/view-link";
@@ -43,15 +43,7 @@ export function MessageActions({ message, text, latest, canRetry, busy }: Messag
         disabled={busy}
         onClick={() => openChat(engine.branch(chatId, message.id))}
       />
-      {rewinding && (
-        <ConfirmDialog
-          title="Rewind the chat?"
-          text={`${own ? "This message returns to the input, and what follows it" : "What follows this answer"} is removed. The workspace goes back too. To keep both, branch instead.`}
-          action="Rewind"
-          onConfirm={() => engine.rewind(chatId, message.id).then(focusInput)}
-          onClose={() => setRewinding(false)}
-        />
-      )}
+      {rewinding && <RewindDialog message={message} onClose={() => setRewinding(false)} />}
     </div>
   );
 }

@@ -2,6 +2,8 @@ import { getToolName } from "ai";
 import type { ReactElement } from "react";
 import { INTERRUPTED, type ToolCall } from "@/chat/messages";
 import type { ChatRecord } from "@/chat/types";
+import { StepCards } from "@/components/changes/cards";
+import { stagedIds } from "@/components/changes/staged-ids";
 import { Boundary } from "@/components/ui/boundary";
 import { Fold } from "./fold";
 import { plainStepView, stepViewOf } from "./steps";
@@ -36,6 +38,7 @@ function StepLine({ view, ...props }: ToolStepProps & { view: StepView }): React
   const { id, part, details } = props;
   const { Body = InputAndResult, Card } = view;
   const state = stateOf(props, view);
+  const changeIds = stagedIds(details);
   const step = { id, input: part.input ?? {}, output: part.output, details, state };
   return (
     <div>
@@ -49,6 +52,7 @@ function StepLine({ view, ...props }: ToolStepProps & { view: StepView }): React
         <Value label="error" value={part.errorText} />
       </Fold>
       {Card && <Card {...step} />}
+      {changeIds.length > 0 && <StepCards ids={changeIds} />}
     </div>
   );
 }

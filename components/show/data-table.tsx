@@ -1,7 +1,7 @@
 import clsx from "clsx";
-import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight } from "lucide-react";
+import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactElement, useMemo, useRef, useState } from "react";
-import { IconButton } from "@/components/ui/button";
+import { Pager } from "@/components/ui/pager";
 import { PhoenixLink } from "@/components/ui/phoenix-link";
 import type { Column } from "@/lib/table/column";
 import { clip } from "@/lib/text";
@@ -89,25 +89,7 @@ export function DataTable({ phoenix, columns, sort, onSort }: DataTableProps): R
           Sorted as text: {sorted.reason}
         </p>
       )}
-      {order.length > PAGE_ROWS && (
-        <div className="flex items-center border-line border-t py-0.5 pr-1.5 pl-3 text-muted">
-          <span role="status" className="grow tabular-nums">
-            {(start + 1).toLocaleString()}–{end.toLocaleString()} of {order.length.toLocaleString()} rows
-          </span>
-          <IconButton
-            icon={ChevronLeft}
-            label="Previous rows"
-            disabled={start === 0}
-            onClick={() => turnTo(start - PAGE_ROWS)}
-          />
-          <IconButton
-            icon={ChevronRight}
-            label="Next rows"
-            disabled={end === order.length}
-            onClick={() => turnTo(end)}
-          />
-        </div>
-      )}
+      <Pager start={start} pageRows={PAGE_ROWS} total={order.length} onTurn={turnTo} />
     </div>
   );
 }

@@ -9,6 +9,7 @@ const KEPT_RUNS = 50;
 export interface Run {
   id: number;
   script: string;
+  startedAt: number;
   /** Missing while it runs. */
   output?: ShellOutput;
 }
@@ -47,7 +48,7 @@ export async function runScript(chatId: string, script: string, page: PageContex
   if (script === "clear") return clearScreen(chatId);
 
   const id = ++lastRunId;
-  update(chatId, ({ runs }) => ({ runs: [...runs, { id, script }].slice(-KEPT_RUNS) }));
+  update(chatId, ({ runs }) => ({ runs: [...runs, { id, script, startedAt: Date.now() }].slice(-KEPT_RUNS) }));
   const output = await engine
     .runScript(chatId, script, page)
     .catch((error: unknown): ShellOutput => ({ stdout: "", stderr: toProblem(error).message, exitCode: 1 }));

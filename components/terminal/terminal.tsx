@@ -1,4 +1,5 @@
-import { type ReactElement, useLayoutEffect, useRef } from "react";
+import { Fragment, type ReactElement, useLayoutEffect, useRef } from "react";
+import { TerminalCards } from "@/components/changes/cards";
 import type { PageContext } from "@/page/context";
 import { Prompt } from "./prompt";
 import { RunView } from "./run-view";
@@ -31,7 +32,13 @@ function Introduction({ chatId }: { chatId: string }): ReactElement {
   );
 }
 
-export function Terminal({ chatId, page }: { chatId: string; page: PageContext | undefined }): ReactElement {
+interface TerminalProps {
+  chatId: string;
+  phoenix: string;
+  page: PageContext | undefined;
+}
+
+export function Terminal({ chatId, phoenix, page }: TerminalProps): ReactElement {
   const { runs } = useTerminalSession(chatId);
   const screen = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => void screen.current?.scrollTo({ top: screen.current.scrollHeight }), [runs]);
@@ -47,8 +54,12 @@ export function Terminal({ chatId, page }: { chatId: string; page: PageContext |
         className="min-h-0 flex-1 space-y-3 overflow-y-auto overscroll-contain p-3 -outline-offset-2"
       >
         {runs.length === 0 && <Introduction chatId={chatId} />}
-        {runs.map((run) => (
-          <RunView key={run.id} run={run} />
+        <TerminalCards chatId={chatId} phoenix={phoenix} until={runs[0]?.startedAt} />
+        {runs.map((run, index) => (
+          <Fragment key={run.id}>
+            <RunView run={run} />
+            <TerminalCards chatId={chatId} phoenix={phoenix} from={run.startedAt} until={runs[index + 1]?.startedAt} />
+          </Fragment>
         ))}
       </div>
       <Prompt chatId={chatId} page={page} />
