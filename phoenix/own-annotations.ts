@@ -1,0 +1,18 @@
+/** The identifier of Perch's annotations and notes. Phoenix keeps one annotation per target, name and identifier. */
+export const PERCH_IDENTIFIER = "perch";
+
+/** Select `annotatorKind identifier` to tell annotations apart. */
+export interface Authored {
+  annotatorKind: string;
+  identifier: string;
+}
+
+/** Where one target can have several, as with notes, a suffix follows: `perch:…`. */
+export function isPerchs({ identifier }: Pick<Authored, "identifier">): boolean {
+  return identifier.split(":")[0] === PERCH_IDENTIFIER;
+}
+
+/** The kind alone does not tell: Phoenix 20.3 marks every note HUMAN, whoever wrote it. */
+export function isPersons(annotation: Authored): boolean {
+  return annotation.annotatorKind === "HUMAN" && !isPerchs(annotation);
+}
