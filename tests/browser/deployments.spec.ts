@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { EXTENSION_FOLDER } from "@/scripts/lib/perch-browser";
 import { chips, launcher, openOverlay } from "@/tests/support/page";
-import { failedRefund, loadTrace, phoenixUrl } from "@/tests/support/phoenix";
+import { failedRefund, loadTrace, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
 import { ask, expect, messageBox, test } from "@/tests/support/playwright";
 import { startProxy } from "@/tests/support/proxy";
 import { callBash, Gate } from "@/tests/support/scripted-model";
@@ -45,22 +45,23 @@ test("under a root path with login: links, an expired token, and being signed ou
   await expect(chips(panel)).toContainText([trace.project.name, trace.traceId.slice(0, 8)]);
   await expectNoReload(page);
 
-  await page.goto(`${secured.url}/support`);
-  await page.getByRole("link", { name: "Support" }).first().waitFor();
-  const signedOut = new Gate();
-  model.queue({ ...callBash(WHO_AM_I), hold: signedOut }, "You are a member.");
-  await ask(panel, "And now?");
-  await model.request(2);
-  await messageBox(panel).fill("A draft");
+  const dataset = await secured.seeder.createDataset(uniqueName("dataset"), [{ input: { city: "Oslo" } }]);
+  const examples = `${secured.url}/datasets/${dataset.id}/examples`;
+  await page.goto(examples, { waitUntil: "networkidle" });
+  await expect(chips(panel)).toContainText([dataset.name]);
   await perch.context.clearCookies();
-  signedOut.release();
+  await ask(panel, "What is in here?");
+  await messageBox(panel).fill("A draft");
   await expect(panel.getByRole("alert")).toContainText("not signed in to Phoenix");
+  await page.waitForURL(`${secured.url}/login**`);
   await expect(messageBox(panel)).toHaveValue("A draft");
 
   await secured.signIn(perch.context, "member");
-  await page.goto(`${secured.url}/support`);
+  await page.goto(examples);
+  model.queue("One city.");
   await panel.getByRole("alert").getByRole("button", { name: "Retry" }).click();
-  await expect(panel.getByText("You are a member.")).toBeVisible();
+  await expect(panel.getByText("One city.")).toBeVisible();
+  expect(model.requests.at(-1)?.text).toContain("What is in here?");
 });
 
 test("two Phoenixes on one origin share nothing, and work goes on with no tab of theirs open", async ({

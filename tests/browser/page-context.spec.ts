@@ -75,7 +75,7 @@ test("reads a project's pages: names, time range, live filters, selected rows, t
   const filterField = page.locator(".cm-content").first();
   await typeInto(page, filterField, "span_kind == 'TOOL'");
   await tab.shows({ filter: { on: "spans", condition: "span_kind == 'TOOL'" } });
-  await page.waitForURL(/TOOL/);
+  await page.getByRole("link", { name: "refund_order" }).waitFor();
   await typeInto(page, filterField, "span_kind = &&");
   await page.locator("[data-is-invalid=true]").waitFor();
   await selectText(page.getByText("Total Traces").first());
