@@ -5,9 +5,9 @@ import { createOverlay, type Overlay } from "@/extension/overlay/overlay";
 import { connectRpc } from "@/lib/rpc";
 import { BRIDGE_END_EVENT, type BridgeFunctions, type BridgeListener, bridgeChannel } from "@/page/bridge/protocol";
 import { detectPhoenix } from "@/page/detect";
-import { cookieFetch } from "@/phoenix/cookie-auth";
 import { type PageSource, streamPage } from "./page-stream";
 import { backgroundForTab, type TabFunctions, tabService } from "./protocol";
+import { tabFetch } from "./tab-fetch";
 
 const STARTING_EVENT = "perch:starting";
 
@@ -79,7 +79,7 @@ export async function runInTab(): Promise<void> {
   // A failed renewal sends the page to the sign-in form, and would clear it if the user were filling it in.
   const renewLogin = async (): Promise<unknown> =>
     isOn(/^\/(login|(reset|forgot)-password)\b/) || bridge.renewLogin(baseUrl);
-  offerTabToHub(baseUrl, cookieFetch(baseUrl, renewLogin), ended);
+  offerTabToHub(baseUrl, tabFetch(baseUrl, renewLogin), ended);
 
   const functions: TabFunctions = {
     async settingsChanged() {

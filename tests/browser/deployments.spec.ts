@@ -97,6 +97,22 @@ test("two Phoenixes on one origin share nothing, and work goes on with no tab of
   await proxy.close();
 });
 
+test("a read survives a reload of the tab that carries it", async ({ ready, model, phoenixProxy }) => {
+  const { page, panel } = await ready("/support", { baseUrl: phoenixProxy.url });
+  const inFlight = new Gate();
+  phoenixProxy.intercept = async ({ body }) => {
+    if (!body.includes("Slow")) return undefined;
+    phoenixProxy.intercept = undefined;
+    await inFlight.pass();
+  };
+  model.queue(callBash("phoenix-gql 'query Slow {projectCount}'"), "Done.");
+  await ask(panel, "How many projects?");
+  await inFlight.reached;
+  await page.reload();
+  expect((await model.request(1)).lastText).toMatch(/"projectCount": ?\d/);
+  inFlight.release();
+});
+
 test("after the extension reloads, an open tab has one working overlay with live context", async ({
   perch,
   openPhoenix,
