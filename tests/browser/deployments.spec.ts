@@ -62,6 +62,14 @@ test("under a root path with login: links, an expired token, and being signed ou
   await panel.getByRole("alert").getByRole("button", { name: "Retry" }).click();
   await expect(panel.getByText("One city.")).toBeVisible();
   expect(model.requests.at(-1)?.text).toContain("What is in here?");
+
+  const midTurn = new Gate();
+  model.queue({ ...callBash(WHO_AM_I), hold: midTurn });
+  await ask(panel, "And now?");
+  await midTurn.reached;
+  await perch.context.clearCookies();
+  midTurn.release();
+  await expect(panel.getByRole("alert")).toContainText("not signed in to Phoenix");
 });
 
 test("two Phoenixes on one origin share nothing, and work goes on with no tab of theirs open", async ({

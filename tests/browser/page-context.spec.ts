@@ -45,8 +45,8 @@ const tickRow = (page: Page) => page.locator("tbody tr").first().locator("label"
 async function typeInto(page: Page, editor: ReturnType<Page["locator"]>, text: string) {
   await editor.click();
   await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.press("Backspace");
-  await page.keyboard.insertText(text);
+  // In one edit: Phoenix would apply an emptied filter on the way.
+  await (text ? page.keyboard.insertText(text) : page.keyboard.press("Backspace"));
 }
 
 test("reads a project's pages: names, time range, live filters, selected rows, trace, span and session", async ({
