@@ -1,7 +1,12 @@
+import { delay } from "es-toolkit";
 import { browser } from "wxt/browser";
 import { createBackendFetch } from "@/extension/backend";
 import { type FetchService, remoteFetch, serveFetch } from "@/lib/remote-fetch";
 import { BACKGROUND_PORT, type BackgroundForHub, linkPort, tabLinkService, toPhoenix } from "./protocol";
+
+/** A tab that is reloading will answer in a moment, and some Phoenixes take requests from nowhere else. */
+const LOADING_TAB_WAIT_MS = 5_000;
+const LOADING_TAB_POLL_MS = 100;
 
 /** In the background worker: serves the backend to the hub. */
 export function callHub(): void {
@@ -14,16 +19,15 @@ export function callHub(): void {
 
 export async function inviteTab(baseUrl: string): Promise<boolean> {
   const { protocol, hostname } = new URL(baseUrl);
-  const tabs = await browser.tabs.query({ url: `${protocol}//${hostname}/*`, discarded: false });
-  const live = tabs.filter((tab) => !tab.frozen && tab.url?.startsWith(baseUrl));
-  for (const tab of live.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))) {
-    if (
-      await tabLinkService
-        .client(tab.id)
-        .callHub(baseUrl)
-        .catch(() => false)
-    )
-      return true;
+  const deadline = Date.now() + LOADING_TAB_WAIT_MS;
+  for (;;) {
+    const tabs = await browser.tabs.query({ url: `${protocol}//${hostname}/*`, discarded: false });
+    const live = tabs.filter((tab) => !tab.frozen && tab.url?.startsWith(baseUrl));
+    for (const tab of live.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))) {
+      const calls = tabLinkService.client(tab.id).callHub(baseUrl);
+      if (await calls.catch(() => false)) return true;
+    }
+    if (Date.now() > deadline || !live.some((tab) => tab.status === "loading")) return false;
+    await delay(LOADING_TAB_POLL_MS);
   }
-  return false;
 }
