@@ -1,0 +1,74 @@
+import { readMounted } from "@/page/bridge/fibers";
+import { findEvaluatorStore, findRouter, withKeys } from "@/page/bridge/hooks";
+import { playgroundStore } from "./stores";
+import { until } from "./until";
+
+interface Route {
+  path?: string;
+  index?: boolean;
+  loader?(args: { request: Request; params: object }): Promise<unknown>;
+  children?: Route[];
+}
+
+interface Router {
+  routes: Route[];
+  navigate(to: string | number, options?: { replace: boolean }): Promise<void>;
+  state: {
+    location: { key: string };
+    navigation: { state: string };
+    errors: object | null;
+    blockers: Map<string, { state: string; proceed(): void; reset(): void }>;
+  };
+}
+
+export const router = (): Router => findRouter(readMounted()) as unknown as Router;
+
+/** The playground's loader turns a saved prompt into an instance, and leaves the page as it is. */
+export function findPromptLoader(routes = router().routes): Route["loader"] {
+  const own = routes.find(({ path }) => path?.replace("/", "") === "playground");
+  if (own) return own.children?.find(({ index }) => index)?.loader ?? own.loader;
+  return routes.map(({ children = [] }) => findPromptLoader(children)).find(Boolean);
+}
+
+/** What leaving the page would lose. */
+export function findUnsaved(): string | undefined {
+  if (findEvaluatorStore(readMounted())) return "the open evaluator form";
+  const playground = playgroundStore()?.getState();
+  if (playground?.instances.some(({ activeRunId }) => activeRunId != null)) return "the playground's run";
+  if (Object.values(playground?.dirtyInstances ?? {}).some(Boolean)) return "the edits in the playground";
+  const fields = document.querySelectorAll<HTMLInputElement>("[role=dialog] form :is(input[type=text], textarea)");
+  return [...fields].some(({ value }) => value) ? "the open form" : undefined;
+}
+
+function isShown(): boolean {
+  const { location, navigation } = router().state;
+  const [shown] = withKeys<{ location: { key: string }; navigationType: string }>(
+    readMounted().contexts,
+    "location",
+    "navigationType",
+  );
+  return navigation.state === "idle" && (shown?.location.key ?? location.key) === location.key;
+}
+
+/** Resolves once the new page shows. Only `discard` gets past Phoenix's own guard of a draft. */
+export async function navigate({ path, discard }: { path: string; discard?: boolean }): Promise<void> {
+  const from = router().state.location.key;
+  await router().navigate(path);
+  const blocker = [...router().state.blockers.values()].find(({ state }) => state === "blocked");
+  if (blocker && !discard) {
+    blocker.reset();
+    throw new Error("The page has unsaved edits, so it stays open.");
+  }
+  blocker?.proceed();
+  await until(`open ${path}`, () => router().state.location.key !== from && isShown());
+  if (!router().state.errors) return;
+  await router().navigate(-1);
+  await until("go back", () => !router().state.errors && isShown());
+  throw new Error(`Phoenix has no page at ${path}.`);
+}
+
+/** Phoenix 20.3 keeps the trace and session filters out of the address. */
+export function setFilter({ condition }: { condition: string }): void {
+  const [filter] = withKeys<{ setFilterCondition(text: string): void }>(readMounted().contexts, "setFilterCondition");
+  filter?.setFilterCondition(condition);
+}

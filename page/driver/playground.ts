@@ -1,0 +1,99 @@
+import { isEqual } from "es-toolkit";
+import type { Instance, Message, Playground } from "@/page/drafts/playground";
+import { readInstances, toDraft, writeInstances } from "./instances";
+import { findPromptLoader, navigate } from "./navigation";
+import { assistant, findOperation, operate } from "./operations";
+import { type PlaygroundStore, playgroundStore, type StoredInstance } from "./stores";
+import { until } from "./until";
+
+function store(): PlaygroundStore {
+  const found = playgroundStore();
+  if (!found) throw new Error("The playground is no longer open.");
+  return found;
+}
+
+export function readPlayground(): Playground {
+  const { templateFormat, repetitions, input, datasetId } = store().getState();
+  const query = new URLSearchParams(location.search);
+  const id = query.get("datasetId") ?? (query.has("experimentId") ? datasetId : null);
+  return {
+    templateFormat,
+    repetitions,
+    instances: readInstances(store()),
+    variables: input.variablesValueCache ?? {},
+    dataset: id ? { id, splitIds: query.getAll("splitId") } : null,
+  };
+}
+
+async function writeDataset(dataset: Playground["dataset"]): Promise<void> {
+  store().getState().setDatasetId(dataset?.id ?? null);
+  const query = new URLSearchParams(location.search);
+  for (const name of ["datasetId", "splitId", "exampleId"]) query.delete(name);
+  if (dataset) query.set("datasetId", dataset.id);
+  for (const id of dataset?.splitIds ?? []) query.append("splitId", id);
+  await navigate({ path: `?${query}` });
+  if (dataset && assistant()) await until("load the dataset", () => findOperation("select"));
+}
+
+export async function writePlayground(draft: Playground): Promise<Playground> {
+  const { templateFormat, repetitions, variables, instances, dataset } = draft;
+  const { input } = store().getState();
+  if (!isEqual(dataset, readPlayground().dataset)) await writeDataset(dataset);
+  store().setState({ templateFormat, repetitions, input: { ...input, variablesValueCache: variables } });
+  await writeInstances(store(), instances);
+  return readPlayground();
+}
+
+interface LoadedPrompt {
+  templateFormat: string;
+  instances: (StoredInstance & { template: { messages: Message[] } })[];
+}
+
+/** A saved prompt as an instance. `query` names it as the playground's address would. */
+export async function readSavedPrompt({
+  query,
+}: {
+  query: string;
+}): Promise<{ templateFormat: string; instance: Instance }> {
+  const request = new Request(new URL(`?${query}`, location.href));
+  const loaded = (await findPromptLoader()?.({ request, params: {} })) as LoadedPrompt | null;
+  const instance = loaded?.instances[0];
+  if (!instance) throw new Error("Phoenix could not load that version of the prompt.");
+  const draft = toDraft(instance, instance.template.messages, false);
+  return { templateFormat: loaded.templateFormat, instance: { ...draft, id: null } };
+}
+
+/** The loaded dataset's evaluators. */
+export function readEvaluators(): { id: string; name: string; isApplied: boolean }[] {
+  return Object.values(assistant()?.mountedContexts ?? {})
+    .flatMap(({ evaluators }) => evaluators ?? [])
+    .map(({ datasetEvaluatorId: id, name, isApplied }) => ({ id, name, isApplied }));
+}
+
+export async function selectEvaluators({ ids }: { ids: string[] }): Promise<void> {
+  const isApplied = (): boolean => readEvaluators().every(({ id, isApplied }) => isApplied === ids.includes(id));
+  await until("list the evaluators", () => ids.every((wanted) => readEvaluators().some(({ id }) => id === wanted)));
+  if (!isApplied()) await operate("select", { datasetEvaluatorIds: ids });
+  await until("select the evaluators", isApplied);
+}
+
+export function startRun({ experiment }: { experiment?: object }): void {
+  const state = store().getState();
+  if (experiment) {
+    state.setRecordExperiments(true);
+    state.setNextExperimentScaffold(experiment);
+  }
+  store().setState({ instances: state.instances.map((instance) => ({ ...instance, experiment: null })) });
+  state.runPlaygroundInstances();
+}
+
+export function readRuns(): object[] {
+  return store()
+    .getState()
+    .instances.map(({ id, activeRunId, experiment, repetitions }) => ({
+      id,
+      isRunning: activeRunId != null,
+      experimentId: experiment?.id,
+      repetitions: Object.values(repetitions).filter(Boolean),
+    }));
+}
