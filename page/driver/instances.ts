@@ -8,7 +8,7 @@ let lastId = Date.now();
 /** A model's address and headers can hold secrets, so they stay in the page. Undo finds them here. */
 const replacedModels = new Map<string, StoredModel>();
 
-export function toDraft(instance: Omit<StoredInstance, "template">, messages: Message[], dirty: boolean): Instance {
+function toDraft(instance: StoredInstance, messages: Message[], dirty: boolean): Instance {
   const { id, model, tools, toolChoice, prompt } = instance;
   return {
     id,

@@ -3,15 +3,7 @@ import { findEvaluatorStore, findRouter, withKeys } from "@/page/bridge/hooks";
 import { playgroundStore } from "./stores";
 import { until } from "./until";
 
-interface Route {
-  path?: string;
-  index?: boolean;
-  loader?(args: { request: Request; params: object }): Promise<unknown>;
-  children?: Route[];
-}
-
 interface Router {
-  routes: Route[];
   navigate(to: string | number, options?: { replace: boolean }): Promise<void>;
   state: {
     location: { key: string };
@@ -21,14 +13,7 @@ interface Router {
   };
 }
 
-export const router = (): Router => findRouter(readMounted()) as unknown as Router;
-
-/** The playground's loader turns a saved prompt into an instance, and leaves the page as it is. */
-export function findPromptLoader(routes = router().routes): Route["loader"] {
-  const own = routes.find(({ path }) => path?.replace("/", "") === "playground");
-  if (own) return own.children?.find(({ index }) => index)?.loader ?? own.loader;
-  return routes.map(({ children = [] }) => findPromptLoader(children)).find(Boolean);
-}
+const router = (): Router => findRouter(readMounted()) as unknown as Router;
 
 /** What leaving the page would lose. */
 export function findUnsaved(): string | undefined {

@@ -1,9 +1,9 @@
 import { isEqual } from "es-toolkit";
-import type { Instance, Message, Playground } from "@/page/drafts/playground";
-import { readInstances, toDraft, writeInstances } from "./instances";
-import { findPromptLoader, navigate } from "./navigation";
+import type { Playground } from "@/page/drafts/playground";
+import { readInstances, writeInstances } from "./instances";
+import { navigate } from "./navigation";
 import { assistant, findOperation, operate } from "./operations";
-import { type PlaygroundStore, playgroundStore, type StoredInstance } from "./stores";
+import { type PlaygroundStore, playgroundStore } from "./stores";
 import { until } from "./until";
 
 function store(): PlaygroundStore {
@@ -35,32 +35,13 @@ async function writeDataset(dataset: Playground["dataset"]): Promise<void> {
   if (dataset && assistant()) await until("load the dataset", () => findOperation("select"));
 }
 
-export async function writePlayground(draft: Playground): Promise<Playground> {
-  const { templateFormat, repetitions, variables, instances, dataset } = draft;
+export async function writePlayground(change: Partial<Playground>): Promise<Playground> {
+  const { templateFormat, repetitions, variables, instances, dataset } = { ...readPlayground(), ...change };
   const { input } = store().getState();
   if (!isEqual(dataset, readPlayground().dataset)) await writeDataset(dataset);
   store().setState({ templateFormat, repetitions, input: { ...input, variablesValueCache: variables } });
   await writeInstances(store(), instances);
   return readPlayground();
-}
-
-interface LoadedPrompt {
-  templateFormat: string;
-  instances: (StoredInstance & { template: { messages: Message[] } })[];
-}
-
-/** A saved prompt as an instance. `query` names it as the playground's address would. */
-export async function readSavedPrompt({
-  query,
-}: {
-  query: string;
-}): Promise<{ templateFormat: string; instance: Instance }> {
-  const request = new Request(new URL(`?${query}`, location.href));
-  const loaded = (await findPromptLoader()?.({ request, params: {} })) as LoadedPrompt | null;
-  const instance = loaded?.instances[0];
-  if (!instance) throw new Error("Phoenix could not load that version of the prompt.");
-  const draft = toDraft(instance, instance.template.messages, false);
-  return { templateFormat: loaded.templateFormat, instance: { ...draft, id: null } };
 }
 
 /** The loaded dataset's evaluators. */

@@ -4,13 +4,12 @@ import { readContext } from "@/page/bridge/read-context";
 import { detectPhoenix } from "@/page/detect";
 import { closeForm, openForm, openFormKind, readForm, testForm, writeForm } from "./evaluator-form";
 import { highlight } from "./highlight";
-import { findPromptLoader, findUnsaved, navigate, setFilter } from "./navigation";
+import { findUnsaved, navigate, setFilter } from "./navigation";
 import { assistant, findOperation } from "./operations";
 import {
   readEvaluators,
   readPlayground,
   readRuns,
-  readSavedPrompt,
   selectEvaluators,
   startRun,
   writePlayground,
@@ -24,7 +23,6 @@ const PLAYGROUND_FUNCTIONS = ["addInstance", "updateInstance", "updateModel", "u
 const PROBES: Record<Hook, () => unknown> = {
   router: () => findRouter(readMounted()),
   playground: () => PLAYGROUND_FUNCTIONS.every((name) => name in (playgroundStore()?.getState() ?? {})),
-  "prompt-loader": () => findRouter(readMounted()) && findPromptLoader(),
   operations: assistant,
   "evaluator-opener": () => findOperation("llm.open") && findOperation("openForEdit"),
   "evaluator-form": openFormKind,
@@ -46,7 +44,6 @@ const functions = {
   highlight,
   readPlayground,
   writePlayground,
-  readSavedPrompt,
   readEvaluators,
   selectEvaluators,
   startRun,
