@@ -24,6 +24,10 @@ export class Approvals {
     return this.desk.stage(origin, kind, payload);
   }
 
+  current(id: string): Promise<Change> {
+    return this.desk.current(id);
+  }
+
   withdraw(ids: readonly string[], reason: string): Promise<void> {
     return this.desk.withdraw(ids, reason);
   }

@@ -22,6 +22,18 @@ function clock(): string {
   return `${new Date().toISOString().slice(0, 16)}Z (the user's time zone: ${timeZone})`;
 }
 
+/** The `page` tool's results tell of these too, so after one they are told again. */
+const READ_BACK_KEYS = ["page", "page_actions", "playground", "evaluator_form"];
+
+function toldIn(history: readonly ChatMessage[]): Map<string, string> {
+  const told = new Map<string, string>();
+  for (const { metadata, parts } of sinceSummary(history)) {
+    for (const { key, text } of metadata?.briefing ?? []) told.set(key, text);
+    if (parts.some(({ type }) => type === "tool-page")) for (const key of READ_BACK_KEYS) told.delete(key);
+  }
+  return told;
+}
+
 /** Gathers a chat's context, and keeps from the model what it has been told already. */
 export class Briefer {
   #ahead: { key: string; at: number; sections: Promise<BriefingSection[]> } | undefined;
@@ -43,7 +55,7 @@ export class Briefer {
 
   async brief(
     subject: BriefingSubject,
-    { skills, changes }: { skills: readonly Skill[]; changes: string[] },
+    { skills, changes, actions }: { skills: readonly Skill[]; changes: string[]; actions: Promise<string> },
     history: readonly ChatMessage[],
   ): Promise<BriefingSection[]> {
     const page = this.#readAheadOf(subject, READ_AHEAD_MS) ?? this.#readPage(subject);
@@ -54,11 +66,11 @@ export class Briefer {
       { key: "project_notes", text: notes },
       { key: "changes_outside_your_results", text: changes.join("\n") },
       ...pageSections,
+      { key: "page_actions", text: await actions },
       { key: "now", text: clock() },
     ];
 
-    const earlier = sinceSummary(history).flatMap((message) => message.metadata?.briefing ?? []);
-    const told = new Map(earlier.map(({ key, text }) => [key, text]));
+    const told = toldIn(history);
     return sections
       .map(({ key, text }) => ({ key, text: text || (told.has(key) ? "None." : "") }))
       .filter(({ key, text }) => text !== (told.get(key) ?? ""));

@@ -1,5 +1,6 @@
 import { clientTools } from "@/tools/index";
 import type { ToolContext } from "@/tools/tool";
+import { actOnPage } from "./chat-page";
 import type { Ask } from "./questions";
 import type { CallScope, Toolbox } from "./tool-calls";
 import type { TurnSetting } from "./turn";
@@ -7,9 +8,10 @@ import { freePath } from "./workspace";
 
 /** The tools that a turn may run, and what they reach through their context. */
 export function createToolbox(
-  { state, shell, preferences, mode, approvals, ask, signal }: TurnSetting,
+  setting: TurnSetting,
   turn: Pick<ToolContext<unknown>, "outputLimit" | "runSubagent">,
 ): Toolbox {
+  const { state, shell, preferences, mode, approvals, ask, signal } = setting;
   const offered = Object.entries(clientTools).filter(
     ([name, tool]) => !preferences.toolsOff.includes(name) && (tool.forSubagents || mode === "chat"),
   );
@@ -25,6 +27,7 @@ export function createToolbox(
       showDetails,
       skills: preferences.skills,
       ask: askAndStepAside,
+      actOnPage: actOnPage(setting, turn.outputLimit),
       files: () => state.files,
       runShell: (script) => shell.run(script, { page: state.record.page, preferences, approvals, ask, signal }),
       settleChanges: async (ids) => (await approvals?.settle(ids, signal, letNextCallStart)) ?? "",

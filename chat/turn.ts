@@ -5,6 +5,7 @@ import { PerchError, toProblem } from "@/lib/problem";
 import type { Approvals } from "./approvals";
 import { askPlainly, callBackend, type ModelRoute } from "./backend-call";
 import type { Briefer } from "./briefer";
+import { listPageActions } from "./chat-page";
 import type { ChatShell } from "./chat-shell";
 import type { ChatState } from "./chat-state";
 import { summarize } from "./compaction";
@@ -127,16 +128,17 @@ class Turn {
   }
 
   async #brief(): Promise<void> {
-    const { state, briefer, approvals, preferences, mode, signal } = this.setting;
+    const { state, host, briefer, approvals, preferences, mode, signal } = this.setting;
     const position = state.messages.length - 1;
     const message = state.messages[position];
     if (message?.role !== "user" || message.metadata?.briefing) return;
 
     const limit = mode === "subagent" ? SUBAGENT_PAGE_CHARACTERS : pieceLimit(this.#windowTokens);
     const subject = { page: state.record.page, mentions: message.metadata?.mentions, limit };
+    const actions = listPageActions(host, state.record);
     const changes = (await approvals?.untold()) ?? [];
     const briefing = await unlessAborted(
-      briefer.brief(subject, { skills: preferences.skills, changes }, state.messages),
+      briefer.brief(subject, { skills: preferences.skills, changes, actions }, state.messages),
       signal,
     );
     state.setMessage(position, withMetadata(message, { briefing }));

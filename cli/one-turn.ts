@@ -20,7 +20,7 @@ import { print, printError } from "./terminal";
 const STEP_LENGTH = 200;
 
 /** A chart has nowhere to appear. */
-const TOOLS_OFF = ["show"];
+const TOOLS_OFF = ["page", "show"];
 
 function describeStep(call: ToolCall): string {
   const command = z.object({ command: z.string() }).safeParse(call.input).data?.command;

@@ -6,6 +6,7 @@ import { startHub, withoutHub } from "@/extension/hub/document";
 import { type BackgroundFunctions, backgroundService } from "@/extension/hub/protocol";
 import { isExtensionPage } from "@/extension/messages";
 import { saveCredentials, saveSettings } from "@/extension/settings";
+import { drivePage, refreshPages } from "@/extension/sites/drive-page";
 import { serveSites } from "@/extension/sites/service";
 
 export default defineBackground({
@@ -15,6 +16,8 @@ export default defineBackground({
       startHub,
       callHub,
       inviteTab,
+      drivePage,
+      refreshPages,
       saveSettings,
       saveCredentials,
       showUnseen: (count) => browser.action.setBadgeText({ text: count > 0 ? String(count) : "" }),

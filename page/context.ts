@@ -44,5 +44,16 @@ export const pageContextSchema = z.object({
     .optional(),
 });
 
+const { shape } = pageContextSchema;
+
+/** A field that another version of Phoenix fills with something else is dropped, and the rest kept. */
+export const tolerantContextSchema = pageContextSchema.extend({
+  timeRange: shape.timeRange.catch(undefined),
+  filter: shape.filter.catch(undefined),
+  selectedRows: shape.selectedRows.catch(undefined),
+  playground: shape.playground.catch(undefined),
+  evaluatorForm: shape.evaluatorForm.catch(undefined),
+});
+
 export type PageObject = z.infer<typeof pageObjectSchema>;
 export type PageContext = z.infer<typeof pageContextSchema>;

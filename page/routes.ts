@@ -60,7 +60,7 @@ const OBJECT_PARAMETERS: Record<string, Record<string, ObjectType>> = {
 };
 
 /** The tabs of a project that have a table, with the parameter that holds its filter. */
-const FILTER_PARAMETERS = {
+export const FILTER_PARAMETERS = {
   spans: "spanFilterCondition",
   traces: "traceFilterCondition",
   sessions: "sessionFilterCondition",

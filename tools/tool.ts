@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Files, ShellOutput } from "@/shell/types";
 import type { Skill } from "@/skills/skill";
+import type { PageDetails, PageInput } from "./page";
 
 export interface QuestionItem {
   question: string;
@@ -37,6 +38,8 @@ export interface ToolContext<Details> {
   runShell(script: string): Promise<ScriptResult>;
   /** Waits until each of these staged changes is decided, and says what became of them. */
   settleChanges(ids: readonly string[]): Promise<string>;
+  /** Resolves with the page as read back. `onStaged` hears of each change before the user is asked. */
+  actOnPage(actions: PageInput["actions"], onStaged: (staged: PageDetails["staged"]) => void): Promise<string>;
   ask(items: QuestionItem[]): Promise<Answers>;
   runSubagent(task: string, onProgress: (progress: SubagentProgress) => void): Promise<string>;
   /** Shown at once, and stored with the call. The model never sees it. */

@@ -48,6 +48,7 @@ export async function runHub(): Promise<void> {
       save: (projectId, text) => saveProjectNotes(phoenix, projectId, text),
     }),
     phoenix: (baseUrl) => ({ baseUrl, fetch: phoenixFetch(tabs, baseUrl) }),
+    tab: (baseUrl, tabId) => (name, input) => background.drivePage(tabId, baseUrl, name, input),
     warmUpBackend: () => void workers.reach(BACKGROUND_PORT).catch(() => {}),
   });
 
@@ -70,6 +71,11 @@ export async function runHub(): Promise<void> {
     } else {
       port.disconnect();
     }
+  });
+
+  engine.changes.watch(async ({ kind, state, phoenix }) => {
+    const mayHaveWritten = state === "applied" || state === "undone" || state === "interrupted";
+    if (mayHaveWritten && !(await engine.changes.kindOf(kind)).local) await background.refreshPages(phoenix);
   });
 
   let shown = 0;

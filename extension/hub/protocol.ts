@@ -43,6 +43,8 @@ export interface BackgroundFunctions {
   callHub(): void;
   /** Has a live tab of this Phoenix call the hub. False if there is none. */
   inviteTab(baseUrl: string): Promise<boolean>;
+  drivePage(tabId: number, baseUrl: string, name: string, input?: unknown): Promise<unknown>;
+  refreshPages(baseUrl: string): Promise<void>;
   showUnseen(count: number): Promise<void>;
   saveSettings(change: Partial<Settings>): Promise<void>;
   saveCredentials(provider: ProviderId, credentials: Credentials): Promise<void>;

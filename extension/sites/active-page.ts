@@ -1,7 +1,9 @@
+import { retry } from "es-toolkit";
 import { type Browser, browser } from "wxt/browser";
 import { readSettings } from "@/extension/settings";
 import type { PageContext } from "@/page/context";
 import { pathInPhoenix } from "@/page/routes";
+import { drivePage } from "./drive-page";
 import { parsePageReport } from "./page-report";
 import { PAGE_PORT, tabService, viewService } from "./protocol";
 import { originOf, showsPhoenix, startContentScript } from "./scripts";
@@ -15,6 +17,8 @@ export type ActivePage =
   | { state: "not-phoenix"; tabId: number }
   /** Perch cannot reach the page until the tab is reloaded. */
   | { state: "needs-reload"; tabId: number };
+
+const LOADING = { retries: 20, delay: 500 };
 
 type Tab = Browser.tabs.Tab & { id: number };
 
@@ -112,10 +116,19 @@ export function watchActivePage(listener: (page: ActivePage) => void): () => voi
   };
 }
 
-/** Shows an address of the Phoenix at `baseUrl`: without a reload if the active tab is on it, else in a new tab. */
-export async function openInPhoenix(baseUrl: string, url: string): Promise<void> {
+/** Goes on when the tab has loaded. A quote that cannot be shown leaves the page open all the same. */
+async function highlightQuote(tabId: number, baseUrl: string, quote: string): Promise<void> {
+  await retry(() => drivePage(tabId, baseUrl, "highlight", { quote }), LOADING).catch(() => {});
+}
+
+/**
+ * Shows an address of the Phoenix at `baseUrl`: without a reload if the active tab is on it, else in a new tab.
+ * For a span's address, `quote` is highlighted in it.
+ */
+export async function openInPhoenix(baseUrl: string, url: string, quote?: string): Promise<void> {
   const path = pathInPhoenix(baseUrl, url);
-  const tab = await findTab();
-  const navigating = tab && tabService.client(tab.id).navigate(baseUrl, path);
-  if (!(await navigating?.catch(() => false))) await browser.tabs.create({ url: baseUrl + path });
+  const active = await findTab();
+  const navigating = active && tabService.client(active.id).navigate(baseUrl, path);
+  const tab = (await navigating?.catch(() => false)) ? active : await browser.tabs.create({ url: baseUrl + path });
+  if (quote && tab?.id !== undefined) void highlightQuote(tab.id, baseUrl, quote);
 }

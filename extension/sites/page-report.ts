@@ -1,19 +1,10 @@
 import { z } from "zod";
-import { pageContextSchema } from "@/page/context";
+import { tolerantContextSchema } from "@/page/context";
 import type { PageReport } from "./protocol";
 
-const { shape } = pageContextSchema;
-
-/** A field that another version of Phoenix fills with something else is dropped, and the rest kept. */
 const reportSchema = z.object({
   theme: z.enum(["light", "dark"]),
-  context: pageContextSchema.extend({
-    timeRange: shape.timeRange.catch(undefined),
-    filter: shape.filter.catch(undefined),
-    selectedRows: shape.selectedRows.catch(undefined),
-    playground: shape.playground.catch(undefined),
-    evaluatorForm: shape.evaluatorForm.catch(undefined),
-  }),
+  context: tolerantContextSchema,
 });
 
 function isBaseUrlOn(origin: string, baseUrl: string): boolean {

@@ -33,7 +33,9 @@ export async function goTo(path: string, { page, phoenix, state, confirm }: Acti
 async function comparisonPath(phoenix: PhoenixClient, ids: string[]): Promise<string> {
   const stray = ids.find((id) => nodeTypeOf(id) !== "Experiment");
   if (stray !== undefined) refuse(`"${stray}" is not the id of an experiment. The experiments command lists them.`);
-  const found = await Promise.all(ids.map((id) => readNode(phoenix, id, "dataset { id }", z.object({ dataset: idSchema }))));
+  const found = await Promise.all(
+    ids.map((id) => readNode(phoenix, id, "dataset { id }", z.object({ dataset: idSchema }))),
+  );
   const [datasetId, another] = new Set(found.map(({ dataset }) => dataset.id));
   if (another) refuse("Those experiments are of different datasets, so Phoenix cannot compare them.");
   return `/datasets/${datasetId}/compare?${new URLSearchParams(ids.map((id) => ["experimentId", id]))}`;

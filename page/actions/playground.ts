@@ -62,7 +62,8 @@ const loadDataset = defineAction({
 });
 
 const run = defineAction({
-  usage: "{name?, description?, evaluators?: [names]}: runs every instance; gives outputs or, over a dataset, experiment ids",
+  usage:
+    "{name?, description?, evaluators?: [names]}: runs every instance; gives outputs or, over a dataset, experiment ids",
   schema: z.strictObject(runInput),
   usesDraft: true,
   isOffered,
@@ -82,7 +83,11 @@ const run = defineAction({
 
 const savePrompt = defineAction({
   usage: "{instance?, name?, description?}: saves a new prompt, or a version of the one that is loaded or named",
-  schema: z.strictObject({ instance: z.int().optional(), name: z.string().optional(), description: z.string().optional() }),
+  schema: z.strictObject({
+    instance: z.int().optional(),
+    name: z.string().optional(),
+    description: z.string().optional(),
+  }),
   usesDraft: true,
   isOffered,
   async run({ instance: id, description, name: given }, { page, phoenix, propose }) {

@@ -100,7 +100,10 @@ const filter = defineAction({
       return undefined;
     }
 
-    const project = await findProject(phoenix, input.project ?? openId ?? refuse('No project is open: give "project".'));
+    const project = await findProject(
+      phoenix,
+      input.project ?? openId ?? refuse('No project is open: give "project".'),
+    );
     const on = input.on ?? tableOf(baseUrl, state.url) ?? "spans";
     const fault = input.condition && (await checkFilter(phoenix, project, SUBJECTS[on], input.condition));
     if (fault) refuse(`Phoenix refuses that filter on ${on}, so nothing was set: ${fault}`);

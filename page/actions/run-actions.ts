@@ -63,7 +63,8 @@ class ActionRun {
     const { page, phoenix, confirm } = this.host;
     const state = await page.state();
     const offered = offeredActions(state);
-    const action = offered.get(name) ?? refuse(`This page has no such action. It has: ${[...offered.keys()].join(", ")}.`);
+    const action =
+      offered.get(name) ?? refuse(`This page has no such action. It has: ${[...offered.keys()].join(", ")}.`);
     const { data, error } = action.schema.safeParse(input);
     if (error) refuse(`${z.prettifyError(error)}\nUsage: ${name} ${action.usage}`);
     const isSeen = draftsOf(state.context) === draftsOf(this.#seen);
@@ -103,7 +104,9 @@ class ActionRun {
         areNew ? `Its actions:\n${actions}` : "",
       ];
     };
-    const state = await readBack().catch((error: unknown) => [`The page was not read back: ${toProblem(error).message}`]);
+    const state = await readBack().catch((error: unknown) => [
+      `The page was not read back: ${toProblem(error).message}`,
+    ]);
     return [...this.#log, ...state].filter(Boolean).join("\n");
   }
 }

@@ -49,11 +49,11 @@ interface FilterContext {
 
 const hasKeys = (value: unknown, keys: string[]): boolean => keys.every((key) => key in Object(value));
 
-function withKeys<Shape>(values: unknown[], ...keys: (keyof Shape & string)[]): Shape[] {
+export function withKeys<Shape>(values: unknown[], ...keys: (keyof Shape & string)[]): Shape[] {
   return [...new Set(values.filter((value) => hasKeys(value, keys)))] as Shape[];
 }
 
-function storesWithKeys<State>({ contexts }: Mounted, ...keys: (keyof State & string)[]): Store<State>[] {
+export function storesWithKeys<State>({ contexts }: Mounted, ...keys: (keyof State & string)[]): Store<State>[] {
   return withKeys<Store<State>>(contexts, "getState", "subscribe").filter((store) => hasKeys(store.getState(), keys));
 }
 

@@ -24,11 +24,17 @@ const RUN_END_MS = 5_000;
 
 export const editFields = {
   ...instanceEditFields,
-  variables: z.record(z.string(), z.union([z.string(), z.json().transform((value) => JSON.stringify(value))])).optional(),
+  variables: z
+    .record(z.string(), z.union([z.string(), z.json().transform((value) => JSON.stringify(value))]))
+    .optional(),
   repetitions: z.int().min(1).max(MAX_REPETITIONS).optional(),
 };
 
-async function switchDataset(phoenix: PhoenixClient, live: Playground, dataset: Playground["dataset"]): Promise<Revision> {
+async function switchDataset(
+  phoenix: PhoenixClient,
+  live: Playground,
+  dataset: Playground["dataset"],
+): Promise<Revision> {
   const labelOf = async (loaded: Playground["dataset"]): Promise<string> =>
     loaded ? (await readDataset(phoenix, loaded)).label : "none";
   const [before, after] = await Promise.all([labelOf(live.dataset), labelOf(dataset)]);

@@ -44,7 +44,10 @@ function showSent(live: Playground): PreviewBlock[] {
   );
   const sent = JSON.stringify(live.instances);
   const variables = Object.entries(live.dataset ? {} : live.variables).filter(([name]) => sent.includes(name));
-  return [...prompts, ...variables.map(([name, text]) => ({ type: "code" as const, label: `Variable: ${name}`, text }))];
+  return [
+    ...prompts,
+    ...variables.map(([name, text]) => ({ type: "code" as const, label: `Variable: ${name}`, text })),
+  ];
 }
 
 export default defineChange({

@@ -31,7 +31,11 @@ const toolCallSchema = z.union([
 
 const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
-function toToolCall(provider: string, id: string, { name, arguments: text }: { name: string; arguments: string }): object {
+function toToolCall(
+  provider: string,
+  id: string,
+  { name, arguments: text }: { name: string; arguments: string },
+): object {
   const input: unknown = JSON.parse(text || "{}");
   if (provider === "ANTHROPIC") return { id, type: "tool_use", name, input };
   if (provider === "AWS") return { toolUse: { toolUseId: id, name, input } };
@@ -73,7 +77,9 @@ export function contentOf(instance: Instance, templateFormat: string): PromptCon
     messages: instance.messages.map(fromPageMessage),
     model: { modelProvider: provider, modelName: model, ...(customProvider && { customProvider }) },
     parameters: fromPageParameters(instance.parameters),
-    tools: instance.tools.map(({ definition, raw }) => toolSchema.parse(definition ? omitBy(definition, isNil) : { raw })),
+    tools: instance.tools.map(({ definition, raw }) =>
+      toolSchema.parse(definition ? omitBy(definition, isNil) : { raw }),
+    ),
     toolChoice: toolChoice ? (TOOL_CHOICES[toolChoice.type] ?? toolChoice.functionName) : undefined,
     responseFormat: responseFormat ? responseFormatSchema.parse(omitBy(responseFormat.jsonSchema, isNil)) : undefined,
     templateFormat: templateFormatSchema.parse(templateFormat),
@@ -96,7 +102,9 @@ export function withContent(instance: Instance, content: PromptContent): Instanc
     model: model.modelName,
     parameters: keepsParameters ? instance.parameters : toPageParameters(provider, content.parameters),
     messages: content.messages.flatMap((message) => toPageMessages(provider, message)),
-    tools: tools.map((tool) => ("raw" in tool ? { kind: "raw", ...tool } : { kind: "function", definition: tool.function })),
+    tools: tools.map((tool) =>
+      "raw" in tool ? { kind: "raw", ...tool } : { kind: "function", definition: tool.function },
+    ),
     toolChoice: tools.length > 0 ? choice : null,
     responseFormat: responseFormat ? { type: "json_schema", jsonSchema: responseFormat } : null,
   };

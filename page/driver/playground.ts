@@ -26,7 +26,9 @@ export function readPlayground(): Playground {
 }
 
 async function writeDataset(dataset: Playground["dataset"]): Promise<void> {
-  store().getState().setDatasetId(dataset?.id ?? null);
+  store()
+    .getState()
+    .setDatasetId(dataset?.id ?? null);
   const query = new URLSearchParams(location.search);
   for (const name of ["datasetId", "splitId", "exampleId"]) query.delete(name);
   if (dataset) query.set("datasetId", dataset.id);

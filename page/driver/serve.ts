@@ -6,19 +6,18 @@ import { closeForm, openForm, openFormKind, readForm, testForm, writeForm } from
 import { highlight } from "./highlight";
 import { findUnsaved, navigate, setFilter } from "./navigation";
 import { assistant, findOperation } from "./operations";
-import {
-  readEvaluators,
-  readPlayground,
-  readRuns,
-  selectEvaluators,
-  startRun,
-  writePlayground,
-} from "./playground";
+import { readEvaluators, readPlayground, readRuns, selectEvaluators, startRun, writePlayground } from "./playground";
 import { DRIVER_KEY, HOOKS, type Hook } from "./protocol";
 import { refresh } from "./refresh";
 import { playgroundStore } from "./stores";
 
-const PLAYGROUND_FUNCTIONS = ["addInstance", "updateInstance", "updateModel", "updateProvider", "runPlaygroundInstances"];
+const PLAYGROUND_FUNCTIONS = [
+  "addInstance",
+  "updateInstance",
+  "updateModel",
+  "updateProvider",
+  "runPlaygroundInstances",
+];
 
 const PROBES: Record<Hook, () => unknown> = {
   router: () => findRouter(readMounted()),
@@ -59,7 +58,11 @@ export type DriverFunctions = typeof functions;
 
 /** JSON text both ways, since the browser's own copying drops nulls and reorders keys. */
 async function answer(request: string): Promise<string> {
-  const { baseUrl, name, input } = JSON.parse(request) as { baseUrl: string; name: keyof DriverFunctions; input: never };
+  const { baseUrl, name, input } = JSON.parse(request) as {
+    baseUrl: string;
+    name: keyof DriverFunctions;
+    input: never;
+  };
   try {
     if (detectPhoenix() !== baseUrl) throw new Error(`This chat's tab no longer shows the Phoenix at ${baseUrl}.`);
     return JSON.stringify({ result: await functions[name](input, baseUrl) });

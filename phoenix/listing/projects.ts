@@ -2,7 +2,12 @@ import { z } from "zod";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
 
-const projectSchema = z.object({ id: z.string(), name: z.string(), startTime: z.string().nullable(), endTime: z.string().nullable() });
+const projectSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  startTime: z.string().nullable(),
+  endTime: z.string().nullable(),
+});
 
 /** `startTime` and `endTime` bound its traces. */
 export type Project = z.infer<typeof projectSchema>;
@@ -12,7 +17,10 @@ const NAMES_SHOWN = 20;
 
 export async function listProjects(phoenix: PhoenixClient): Promise<Project[]> {
   const pageSchema = z.object({
-    projects: z.object({ edges: z.array(z.object({ node: projectSchema })), pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }) }),
+    projects: z.object({
+      edges: z.array(z.object({ node: projectSchema })),
+      pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
+    }),
   });
   const query = `query($after: String) { projects(first: 1000, after: $after) { edges { node { ${PROJECT_FIELDS} } } pageInfo { hasNextPage endCursor } } }`;
   const found: Project[] = [];
@@ -40,11 +48,19 @@ export async function findProject(phoenix: PhoenixClient, nameOrId: string): Pro
   const similar = all.filter(({ name }) => name.toLowerCase().includes(wanted));
   const names = (similar.length > 0 ? similar : all).map(({ name }) => name);
   const more = names.length > NAMES_SHOWN ? `, and ${names.length - NAMES_SHOWN} more` : "";
-  throw new PerchError("not-found", `there is no project "${nameOrId}". Try: ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.`);
+  throw new PerchError(
+    "not-found",
+    `there is no project "${nameOrId}". Try: ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.`,
+  );
 }
 
 /** Phoenix's reason for refusing a filter, if it does. */
-export async function checkFilter(phoenix: PhoenixClient, project: Project, on: "Span" | "Trace", condition: string): Promise<string | undefined> {
+export async function checkFilter(
+  phoenix: PhoenixClient,
+  project: Project,
+  on: "Span" | "Trace" | "Session",
+  condition: string,
+): Promise<string | undefined> {
   const { node } = await phoenix.graphql(
     z.object({ node: z.object({ check: z.object({ isValid: z.boolean(), errorMessage: z.string().nullable() }) }) }),
     `query($id: ID!, $condition: String!) { node(id: $id) { ... on Project {

@@ -3,6 +3,7 @@ import { askUser } from "./ask-user";
 import { bash } from "./bash";
 import { delegate } from "./delegate";
 import { loadSkill } from "./load-skill";
+import { page } from "./page";
 import { searchPhoenix } from "./search-phoenix";
 import { show } from "./show";
 import type { StepView } from "./step-view";
@@ -13,6 +14,7 @@ const VIEWS = new Map<string, unknown>([
   ["bash", bash],
   ["delegate", delegate],
   ["load_skill", loadSkill],
+  ["page", page],
   ["search_phoenix", searchPhoenix],
   ["show", show],
   ["web_search", webSearch],

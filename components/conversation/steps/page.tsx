@@ -15,5 +15,6 @@ const inWords = (name = ""): string => WORDS.get(name) ?? name.replaceAll("_", "
 
 export const page: StepView<PageInput, PageDetails> = {
   icon: MousePointerClick,
-  label: ({ input }) => capitalize(input.actions?.map((action) => inWords(action?.name)).join(", ") || "act on the page"),
+  label: ({ input }) =>
+    capitalize(input.actions?.map((action) => inWords(action?.name)).join(", ") || "act on the page"),
 };
