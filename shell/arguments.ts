@@ -63,12 +63,13 @@ export function formatHelp(name: string, command: Command): string {
 }
 
 function helpRows(command: Command): [string, string][] {
-  if ("subcommands" in command) {
-    return Object.entries(command.subcommands).map(([name, { usage, summary }]) => [`${name} ${usage}`, summary]);
-  }
-  if (!("flags" in command)) return [];
-  return Object.entries(command.flags).map(([name, { short, value, help }]) => [
-    `${short ? `-${short}, ` : ""}--${name}${value ? ` ${value}` : ""}`,
-    help,
-  ]);
+  const flags = Object.entries("flags" in command ? command.flags : {});
+  const subcommands = Object.entries("subcommands" in command ? command.subcommands : {});
+  return [
+    ...flags.map(([name, { short, value, help }]): [string, string] => [
+      `${short ? `-${short}, ` : ""}--${name}${value ? ` ${value}` : ""}`,
+      help,
+    ]),
+    ...subcommands.map(([name, { usage, summary }]): [string, string] => [`${name} ${usage}`, summary]),
+  ];
 }

@@ -60,6 +60,7 @@ export interface FlagCommand<Spec extends Flags = Flags> extends Help {
   run(call: { args: string[]; flags: FlagValues<Spec> }, context: CommandContext): Promise<CommandOutput>;
 }
 
+/** One that is also a `FlagCommand` runs itself when no subcommand is named. */
 export interface CommandGroup extends Help {
   subcommands: Record<string, Command>;
 }

@@ -56,7 +56,7 @@ async function dispatch(
     if (subcommand) return await dispatch(`${name} ${first}`, subcommand, rest, context);
     if (first === "-h" || words.includes("--help")) return formatHelp(name, command);
     if ("runRaw" in command) return await command.runRaw(words, context);
-    if ("subcommands" in command) {
+    if (!("run" in command)) {
       throw new UsageError(
         `${first ? `there is no "${first}". ` : ""}Choose one of: ${Object.keys(command.subcommands).join(", ")}.`,
       );

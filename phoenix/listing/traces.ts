@@ -2,6 +2,7 @@ import { chunk, groupBy, sumBy } from "es-toolkit";
 import { z } from "zod";
 import type { PhoenixClient } from "@/phoenix/client";
 import { annotationsAt, type Field, fieldAt, isoTime, millisecondsBetween, readFields } from "./fields";
+import type { Project } from "./projects";
 import { compareRows, type Lister, type Order, PAGE_SIZE, type Row, type Selection } from "./selection";
 import { firstRows, restPages, type SpanNode, spanPages } from "./span-pages";
 
@@ -22,7 +23,10 @@ interface TraceField {
 }
 
 const ofRoot = ({ select, read }: Field): TraceField => ({ select, read: ([root = {}]) => read(root) });
-const summed = (name: string): TraceField => ({ select: name, read: (spans) => sumBy(spans, (span) => Number(span[name] ?? 0)) });
+const summed = (name: string): TraceField => ({
+  select: name,
+  read: (spans) => sumBy(spans, (span) => Number(span[name] ?? 0)),
+});
 
 const DETAIL_FIELDS: Record<string, TraceField> = {
   name: ofRoot(fieldAt("name")),
@@ -44,7 +48,12 @@ const DETAIL_FIELDS: Record<string, TraceField> = {
 export const TRACE_FIELDS = [...OUTLINE_FIELDS, ...Object.keys(DETAIL_FIELDS)];
 
 function outline(id: string, start: string, end: string): Outline {
-  return { trace_id: id, start_time: isoTime(start), end_time: isoTime(end), latency_ms: millisecondsBetween(start, end) };
+  return {
+    trace_id: id,
+    start_time: isoTime(start),
+    end_time: isoTime(end),
+    latency_ms: millisecondsBetween(start, end),
+  };
 }
 
 const restTraceSchema = z
@@ -54,6 +63,34 @@ const restTraceSchema = z
 const spanTraceSchema = z
   .object({ trace: z.object({ traceId: z.string(), startTime: z.string(), endTime: z.string() }) })
   .transform(({ trace }) => outline(trace.traceId, trace.startTime, trace.endTime));
+
+async function addDetails(
+  phoenix: PhoenixClient,
+  project: Project,
+  traces: Row[],
+  fields: [string, TraceField][],
+): Promise<Row[]> {
+  const spanFilter = `${TOP_SPANS} and trace_id in ${JSON.stringify(traces.map((trace) => trace.trace_id))}`;
+  const select = ["parentId trace { traceId }", ...fields.map(([, field]) => field.select)];
+  const spans: SpanNode[] = [];
+  for await (const page of spanPages(phoenix, { project, spanFilter }, { select })) spans.push(...page);
+  spans.sort((a, b) => Number(a.parentId !== null) - Number(b.parentId !== null));
+  const { read: readTraceId } = fieldAt("trace.traceId");
+  const byTrace = groupBy(spans, (span) => String(readTraceId(span)));
+  return traces.map((trace) => ({ ...trace, ...readFields(fields, byTrace[String(trace.trace_id)] ?? []) }));
+}
+
+/** Adds to traces that have been found those of `fields` that finding them did not give. */
+export async function* readTraceDetails(
+  phoenix: PhoenixClient,
+  project: Project,
+  traces: Row[],
+  fields: string[],
+): AsyncGenerator<Row[]> {
+  const details = Object.entries(DETAIL_FIELDS).filter(([name]) => fields.includes(name));
+  for (const batch of chunk(traces, DETAIL_BATCH_SIZE))
+    yield details.length > 0 ? await addDetails(phoenix, project, batch, details) : batch;
+}
 
 /** Finds the traces first, and then fetches details only of those that will be shown. A span filter keeps the traces with such a span. */
 export function traceLister(phoenix: PhoenixClient): Lister {
@@ -69,30 +106,21 @@ export function traceLister(phoenix: PhoenixClient): Lister {
       }
     } else {
       const canSort = order?.field === "start_time" || order?.field === "latency_ms";
-      const query = canSort ? { sort: order.field, order: order.descending ? "desc" : "asc", limit: Math.min(limit, PAGE_SIZE) } : undefined;
+      const query = canSort
+        ? { sort: order.field, order: order.descending ? "desc" : "asc", limit: Math.min(limit, PAGE_SIZE) }
+        : undefined;
       const pages = restPages(phoenix, selection, "traces", restTraceSchema, query ?? {});
-      for await (const page of canSort ? firstRows(pages, limit) : pages) for (const trace of page) found.set(trace.trace_id, trace);
+      for await (const page of canSort ? firstRows(pages, limit) : pages)
+        for (const trace of page) found.set(trace.trace_id, trace);
     }
     return [...found.values()];
-  }
-
-  async function addDetails({ project }: Selection, traces: Outline[], fields: [string, TraceField][]): Promise<Row[]> {
-    const spanFilter = `${TOP_SPANS} and trace_id in ${JSON.stringify(traces.map((trace) => trace.trace_id))}`;
-    const select = ["parentId trace { traceId }", ...fields.map(([, field]) => field.select)];
-    const spans: SpanNode[] = [];
-    for await (const page of spanPages(phoenix, { project, spanFilter }, { select })) spans.push(...page);
-    spans.sort((a, b) => Number(a.parentId !== null) - Number(b.parentId !== null));
-    const { read: readTraceId } = fieldAt("trace.traceId");
-    const byTrace = groupBy(spans, (span) => String(readTraceId(span)));
-    return traces.map((trace) => ({ ...trace, ...readFields(fields, byTrace[trace.trace_id] ?? []) }));
   }
 
   return {
     async *list(selection, { fields, order, limit }): AsyncGenerator<Row[]> {
       const found = await find(selection, order, limit);
       const traces = OUTLINE_FIELDS.includes(order.field) ? found.sort(compareRows(order)).slice(0, limit) : found;
-      const details = Object.entries(DETAIL_FIELDS).filter(([name]) => fields.includes(name));
-      for (const batch of chunk(traces, DETAIL_BATCH_SIZE)) yield details.length > 0 ? await addDetails(selection, batch, details) : batch;
+      yield* readTraceDetails(phoenix, selection.project, traces, fields);
     },
     count: async (selection) => (await find(selection)).length,
   };

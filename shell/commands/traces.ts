@@ -1,7 +1,9 @@
 import { TRACE_FIELDS, traceLister } from "@/phoenix/listing/traces";
+import type { Command } from "@/shell/command";
+import { compareCommand } from "@/shell/compare/command";
 import { defineListCommand } from "@/shell/listing/list-command";
 
-export default defineListCommand({
+const list = defineListCommand({
   on: "traces",
   lister: traceLister,
   fields: TRACE_FIELDS,
@@ -17,3 +19,5 @@ A filter is a Python expression (==, and, or, not, in), with other names than a 
   traces --filter 'error_count > 0' --count
   traces --sort latency_ms --limit 10`,
 });
+
+export default { ...list, subcommands: { compare: compareCommand } } satisfies Command;

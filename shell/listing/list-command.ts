@@ -12,7 +12,7 @@ import {
 import { parseCount } from "@/shell/arguments";
 import { type Command, defineCommand, jsonLines, lines, UsageError } from "@/shell/command";
 import { MAX_RESULT_BYTES, MEGABYTE } from "@/shell/limits";
-import { resolveScope } from "./scope";
+import { resolveScope, SCOPE_FLAGS } from "./scope";
 
 export interface Listing {
   on: "spans" | "traces";
@@ -80,18 +80,7 @@ export function defineListCommand(listing: Listing): Command {
     summary: `Prints ${on} as JSON Lines: every match, newest first. The project, time range and filter default to the page's.`,
     usage: "[options]",
     flags: {
-      project: {
-        short: "p",
-        value: "NAME",
-        help: "Another project, without the page's limits. '*' is all projects, as with none on the page",
-      },
-      filter: { short: "f", value: "EXPR", help: "Replaces the page's filter ('' for none)" },
-      since: {
-        value: "TIME",
-        help: "Replaces the page's time range: 90m, 3h, 7d, yesterday, 2026-01-31 14:00 (local), or all",
-      },
-      until: { value: "TIME", help: "Only what started before TIME; a date alone is its midnight" },
-      all: { help: "Drop the page's time range and filter" },
+      ...SCOPE_FLAGS,
       fields: { value: "A,B", help: "These fields only; +A,B adds to the default ones" },
       sort: { value: "FIELD", help: "Largest first, over all matches; FIELD:asc for smallest first" },
       limit: { short: "n", value: "N", help: "The first N after sorting" },

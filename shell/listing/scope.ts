@@ -2,16 +2,25 @@ import { PerchError } from "@/lib/problem";
 import type { PageContext } from "@/page/context";
 import { checkFilter, findProject, listProjects, type Project } from "@/phoenix/listing/projects";
 import type { Selection } from "@/phoenix/listing/selection";
-import { type CommandContext, UsageError } from "@/shell/command";
+import { type CommandContext, type FlagValues, UsageError } from "@/shell/command";
 import { parseTime } from "./time";
 
-export interface ScopeFlags {
-  project?: string;
-  filter?: string;
-  since?: string;
-  until?: string;
-  all?: true;
-}
+export const SCOPE_FLAGS = {
+  project: {
+    short: "p",
+    value: "NAME",
+    help: "Another project, without the page's limits. '*' is all projects, as with none on the page",
+  },
+  filter: { short: "f", value: "EXPR", help: "Replaces the page's filter ('' for none)" },
+  since: {
+    value: "TIME",
+    help: "Replaces the page's time range: 90m, 3h, 7d, yesterday, 2026-01-31 14:00 (local), or all",
+  },
+  until: { value: "TIME", help: "Only what started before TIME; a date alone is its midnight" },
+  all: { help: "Drop the page's time range and filter" },
+} as const;
+
+export type ScopeFlags = FlagValues<typeof SCOPE_FLAGS>;
 
 type Limits = Omit<Selection, "project">;
 
