@@ -1,4 +1,5 @@
 import { Mutex } from "es-toolkit";
+import type { ScanDesk } from "@/jobs/scan/desk";
 import { PerchError, type Problem, toProblem } from "@/lib/problem";
 import type { Fetch } from "@/lib/remote-fetch";
 import type { PageContext } from "@/page/context";
@@ -12,6 +13,7 @@ import type { Approvals } from "./approvals";
 import type { ChatState } from "./chat-state";
 import type { EngineHost, Preferences } from "./host";
 import type { Ask } from "./questions";
+import { scanCallsOfChat } from "./scans";
 
 export interface ScriptOptions {
   page: PageContext | undefined;
@@ -34,6 +36,7 @@ export class ChatShell {
   constructor(
     private readonly state: ChatState,
     private readonly host: EngineHost,
+    readonly scans: ScanDesk,
   ) {}
 
   warmUp(): Shell {
@@ -54,6 +57,7 @@ export class ChatShell {
         signal,
         phoenix: this.#watchedPhoenix(),
         files: new Map([...this.state.files, ...preferences.skills.flatMap(skillFiles)]),
+        scans: scanCallsOfChat(this.scans, this.state.record, { preferences, approvals, ask, signal }),
         mcpServers: preferences.mcpServers,
         confirmMcpCall: (call) => this.#confirm(call, ask),
       };

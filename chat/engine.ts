@@ -2,6 +2,7 @@ import { pick, uniqBy } from "es-toolkit";
 import { uint8ArrayToBase64 } from "uint8array-extras";
 import type { ModelChoice } from "@/agent/models";
 import type { ChangeDesk } from "@/changes/desk";
+import type { ScanDesk } from "@/jobs/scan/desk";
 import { PerchError } from "@/lib/problem";
 import type { PageContext } from "@/page/context";
 import type { ShellOutput } from "@/shell/types";
@@ -17,6 +18,7 @@ import { listingOf } from "./listing";
 import { textOf } from "./messages";
 import { OpenChats } from "./open-chats";
 import { rewindTo } from "./rewind";
+import { openScanDesk } from "./scans";
 import { toTitle } from "./title";
 import type { ChatListing, ChatOptions, ChatRecord, ChatUpdate, UserInput } from "./types";
 
@@ -25,6 +27,7 @@ const MODEL_TEST_TIMEOUT_MS = 60_000;
 /** Owns every chat's turn and history. Views send it commands, and mirror it through `watch`. */
 export class ChatEngine implements ChatCommands {
   readonly changes: ChangeDesk;
+  readonly scans: ScanDesk;
   readonly #chats: OpenChats;
   readonly #lastWatched = new Map<string, string>();
   readonly #unseen = new Set<string>();
@@ -32,11 +35,13 @@ export class ChatEngine implements ChatCommands {
 
   constructor(private readonly host: EngineHost) {
     this.changes = openChangeDesk(host);
-    this.#chats = new OpenChats(host, this.changes, (record) => this.#noteRecord(record));
+    this.scans = openScanDesk(host);
+    this.#chats = new OpenChats(host, this.changes, this.scans, (record) => this.#noteRecord(record));
   }
 
-  /** Picks up the turns that the last engine left unfinished. */
+  /** Picks up the scans and turns that the last engine left unfinished. */
   async recover(): Promise<void> {
+    await this.scans.recover();
     for (const record of (await this.host.store?.unsettled()) ?? []) {
       this.#noteRecord(record.activity === "idle" ? record : (await this.#chats.get(record.id)).state.record);
     }
@@ -69,9 +74,10 @@ export class ChatEngine implements ChatCommands {
     return { record: chat.state.record, answer: last?.role === "assistant" ? textOf(last) : "" };
   }
 
-  /** Ends every turn and shell. */
+  /** Ends every turn, shell and scan. */
   async close(): Promise<void> {
     await Promise.all(this.#chats.all.map((chat) => chat.close()));
+    await this.scans.close();
   }
 
   async currentChat(phoenix: string): Promise<string> {
@@ -119,6 +125,7 @@ export class ChatEngine implements ChatCommands {
     if (this.#lastWatched.get(phoenix) === chatId) this.#lastWatched.set(phoenix, await this.createChat(phoenix));
     await chat.state.erase();
     await this.changes.forgetChat({ phoenix, chatId });
+    await this.scans.forgetChat({ phoenix, chatId });
     this.#chats.remove(chat);
   }
 

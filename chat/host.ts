@@ -1,6 +1,7 @@
 import type { ModelChoice } from "@/agent/models";
 import type { ChangeStore } from "@/changes/change";
 import type { ProjectNotes, TabCall } from "@/changes/kind";
+import type { ScanStore } from "@/jobs/scan/types";
 import type { Fetch } from "@/lib/remote-fetch";
 import type { PhoenixConnection } from "@/phoenix/client";
 import type { McpServer, Shell } from "@/shell/types";
@@ -9,6 +10,8 @@ import type { ChatStore } from "./store";
 
 export interface Preferences {
   model?: ModelChoice;
+  /** Left out, a scan uses its chat's model. */
+  scanModel?: ModelChoice;
   temporaryByDefault: boolean;
   maxTurnTokens: number;
   /** Names of the tools that the user has switched off. */
@@ -22,6 +25,7 @@ export interface EngineHost {
   /** Without one, every chat is temporary. */
   store?: ChatStore;
   changeStore?: ChangeStore;
+  scanStore?: ScanStore;
   /** Posts to the backend, whatever the URL. */
   backend: Fetch;
   /** Called when a request is likely to follow. */

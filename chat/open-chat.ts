@@ -2,6 +2,7 @@ import { generateId, getToolName } from "ai";
 import { union } from "es-toolkit";
 import { contextTokensOf } from "@/agent/models";
 import type { ChangeDesk } from "@/changes/desk";
+import type { ScanDesk } from "@/jobs/scan/desk";
 import { PerchError, type Problem, toProblem } from "@/lib/problem";
 import type { PageContext } from "@/page/context";
 import type { ShellOutput } from "@/shell/types";
@@ -38,11 +39,12 @@ export class OpenChat {
     readonly state: ChatState,
     private readonly host: EngineHost,
     desk: ChangeDesk,
+    scans: ScanDesk,
   ) {
     this.questions = new Questions(state);
     this.#approvals = new Approvals(desk, state, this.questions);
     this.#terminalApprovals = new Approvals(desk, state, this.questions, { fromTerminal: true });
-    this.shell = new ChatShell(state, host);
+    this.shell = new ChatShell(state, host, scans);
     this.#briefer = new Briefer(state.record.phoenix, host);
   }
 

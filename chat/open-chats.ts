@@ -1,4 +1,5 @@
 import type { ChangeDesk } from "@/changes/desk";
+import type { ScanDesk } from "@/jobs/scan/desk";
 import { PerchError } from "@/lib/problem";
 import { ChatState } from "./chat-state";
 import type { EngineHost } from "./host";
@@ -18,6 +19,7 @@ export class OpenChats {
   constructor(
     private readonly host: EngineHost,
     private readonly desk: ChangeDesk,
+    private readonly scans: ScanDesk,
     private readonly onRecordSaved: (record: ChatRecord) => void,
   ) {}
 
@@ -44,7 +46,12 @@ export class OpenChats {
 
   #create(chat: StoredChat, isStored: boolean): OpenChat {
     const { host, onRecordSaved } = this;
-    return new OpenChat(new ChatState(chat, { store: host.store, isStored, onRecordSaved }), host, this.desk);
+    return new OpenChat(
+      new ChatState(chat, { store: host.store, isStored, onRecordSaved }),
+      host,
+      this.desk,
+      this.scans,
+    );
   }
 
   async #load(chatId: string): Promise<OpenChat> {

@@ -33,7 +33,7 @@ export async function runSubagent(
     messages: [newMessage("user", [{ type: "text", text: task }])],
     files: [...parent.state.files].map(([path, content]) => ({ position: 0, path, content })),
   });
-  const shell = new ChatShell(state, parent.host);
+  const shell = new ChatShell(state, parent.host, parent.shell.scans);
   const unwatch = state.watch(() => onProgress(progressOf(state.messages)));
   try {
     shell.warmUp();

@@ -10,6 +10,7 @@ import type { ShellRequest } from "@/shell/types";
 import { builtInSkills } from "@/skills/built-in";
 import { skillFiles } from "@/skills/skill-files";
 import { type CliOptions, connectionOf, pageOf } from "./options";
+import { openScans } from "./scans";
 import { openNodeShell } from "./shell";
 import { print, printError } from "./terminal";
 
@@ -21,6 +22,7 @@ export async function runOneScript(script: string, options: CliOptions): Promise
   const page = await pageOf(options, phoenix);
   const shell = openNodeShell();
   const desk = new ChangeDesk({ kinds: changeKinds, contextFor: () => ({ phoenix: new PhoenixClient(phoenix) }) });
+  const scans = openScans(phoenix, options);
   try {
     const request: ShellRequest = {
       script,
@@ -28,6 +30,7 @@ export async function runOneScript(script: string, options: CliOptions): Promise
       page,
       files: new Map(builtInSkills.flatMap(skillFiles)),
       readStdin: fstatSync(0).isCharacterDevice() ? undefined : once(readStdin),
+      scans: scans.calls,
       mcpServers: [],
       confirmMcpCall: async () => false,
       signal: new AbortController().signal,
@@ -49,6 +52,7 @@ export async function runOneScript(script: string, options: CliOptions): Promise
     return exitCode || (allApplied ? 0 : 1);
   } finally {
     shell.close();
+    await scans.close();
   }
 }
 

@@ -3,6 +3,7 @@ import type { Credentials, ProviderId } from "@/agent/models";
 import type { Change, ChangeBody } from "@/changes/change";
 import type { FileVersion } from "@/chat/store";
 import type { ChatMessage, ChatRecord } from "@/chat/types";
+import type { Finding, Scan, ScanBody } from "@/jobs/scan/types";
 
 /** IndexedDB of the extension's own origin, which neither a content script nor a page can open. */
 class PerchDatabase extends Dexie {
@@ -16,6 +17,10 @@ class PerchDatabase extends Dexie {
   declare files: Table<FileVersion & { chatId: string }, [string, number, string]>;
   declare changes: Table<Change, string>;
   declare changeBodies: Table<ChangeBody, string>;
+  declare scans: Table<Scan, string>;
+  declare scanBodies: Table<ScanBody, string>;
+  declare findings: Table<{ scanId: string; savedAt: number; finding: Finding }, [string, string]>;
+  declare scanExtras: Table<{ scanId: string; name: string; value: unknown }, [string, string]>;
 
   constructor() {
     super("perch");
@@ -29,6 +34,10 @@ class PerchDatabase extends Dexie {
       files: "[chatId+position+path]",
       changes: "id, phoenix, chatId",
       changeBodies: "",
+      scans: "id",
+      scanBodies: "",
+      findings: "[scanId+finding.id], scanId, finding.key",
+      scanExtras: "[scanId+name], scanId",
     });
   }
 

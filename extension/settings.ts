@@ -17,6 +17,8 @@ export const settingsSchema = z.object({
   consented: z.boolean().default(false),
   /** The default for new chats. */
   model: modelChoiceSchema.optional(),
+  /** Left out, a scan uses its chat's model. */
+  scanModel: modelChoiceSchema.optional(),
   /** A backend to use in place of the embedded one. */
   backend: z.object({ url: z.string(), token: z.string().optional() }).optional(),
   /** Origins that Perch is turned on for. */

@@ -44,7 +44,7 @@ export async function* loadRecordings(
   phoenix: PhoenixClient,
   ids: readonly string[],
   options: LoadOptions,
-): AsyncGenerator<[id: string, recording: Recording | undefined]> {
+): AsyncGenerator<[id: string, recording: Recording | undefined, target: Target | undefined]> {
   for (const group of chunk(ids, IDS_PER_LOOKUP)) {
     const targets = await lookUp(phoenix, group, options.annotations);
     for (const batch of batchesOf(group, targets)) {
@@ -55,7 +55,7 @@ export async function* loadRecordings(
       );
       for (const id of batch) {
         const target = targets.get(id);
-        yield [id, target && toRecording(target, read)];
+        yield [id, target && toRecording(target, read), target];
       }
     }
   }
@@ -122,7 +122,7 @@ async function readSpans(phoenix: PhoenixClient, path: string, traceIds: string[
   return [...spans.values()];
 }
 
-function sizeOf({ attributes }: Span): number {
+export function sizeOf({ attributes }: Span): number {
   return sumBy(Object.values(attributes), (value) => (typeof value === "string" ? value.length : 0));
 }
 

@@ -1,4 +1,5 @@
 import { delay } from "es-toolkit";
+import type { ScanCalls } from "@/jobs/scan/types";
 import { PerchError } from "@/lib/problem";
 import { type Fetch, type FetchService, serveFetch } from "@/lib/remote-fetch";
 import { MAX_PHOENIX_REQUESTS, MAX_SLEEP_SECONDS } from "./limits";
@@ -6,7 +7,7 @@ import { type McpCalls, serveMcp } from "./mcp-host";
 import type { ShellRequest } from "./types";
 
 /** What commands can ask of the world outside the Worker. To add a call, declare it here and serve it below. */
-export interface HostCalls extends FetchService, McpCalls {
+export interface HostCalls extends FetchService, McpCalls, ScanCalls {
   sleep(milliseconds: number): Promise<void>;
   readStdin(): Promise<Uint8Array>;
   stageChange(kind: string, payload: unknown): Promise<string>;
@@ -41,6 +42,7 @@ export function serveHostCalls({ request, ended, halt }: ScriptRun): HostCalls {
   return {
     ...serveFetch(fetch, ended),
     ...serveMcp({ ...request, phoenix: { baseUrl, fetch } }, ended),
+    ...request.scans,
     sleep(milliseconds) {
       slept += milliseconds;
       if (slept > MAX_SLEEP_SECONDS * 1000) {

@@ -1,3 +1,4 @@
+import type { ScanCalls } from "@/jobs/scan/types";
 import type { PageContext } from "@/page/context";
 import type { PhoenixConnection } from "@/phoenix/client";
 
@@ -43,6 +44,7 @@ export interface ShellRequest {
   confirmMcpCall(call: McpCall): Promise<boolean>;
   /** Previews a change and holds it for the user. Resolves with its title. */
   stageChange?(kind: string, payload: unknown): Promise<string>;
+  scans: ScanCalls;
   /** Aborting ends the Worker, and rejects `run` with the signal's reason. */
   signal: AbortSignal;
 }

@@ -15,6 +15,7 @@ import { ChatButtons } from "./chat-buttons";
 import { ChatTab } from "./chat-tab";
 import { Header } from "./header";
 import type { MirroredChat } from "./mirrored-chat";
+import { OpenWork } from "./open-work";
 import { PageBanner } from "./page-banner";
 import { focusInput, showTab, type Tab, useView } from "./view-state";
 
@@ -101,7 +102,9 @@ export function ChatFrame({ chat, settings, onClose }: ChatFrameProps): ReactEle
               )}
             </Tabs.Content>
             <Tabs.Content value="terminal" tabIndex={-1} className={clsx(LAYER, "outline-none")}>
-              <Terminal key={record.id} chatId={record.id} phoenix={record.phoenix} page={page} />
+              <Terminal key={record.id} chatId={record.id} phoenix={record.phoenix} page={page}>
+                <OpenWork record={record} />
+              </Terminal>
             </Tabs.Content>
             {tab === "history" && (
               <section aria-label="History" className={LAYER}>

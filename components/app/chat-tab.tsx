@@ -4,11 +4,11 @@ import type { ChatMessage, ChatRecord } from "@/chat/types";
 import { Composer, type ComposerHandle } from "@/components/composer/composer";
 import { ProblemNotice } from "@/components/conversation/problem-notice";
 import { Usage } from "@/components/conversation/usage";
-import { QuestionCard } from "@/components/question/question-card";
 import { onDemand } from "@/components/ui/on-demand";
 import { Placeholder } from "@/components/ui/placeholder";
 import type { Settings } from "@/extension/settings";
 import type { PageContext } from "@/page/context";
+import { OpenWork } from "./open-work";
 import { useView } from "./view-state";
 
 const Conversation = onDemand(async () => (await import("@/components/conversation/conversation")).Conversation);
@@ -28,7 +28,7 @@ export function ChatTab({ record, messages, page, settings }: ChatTabProps): Rea
   // Ready before the first message is sent.
   useEffect(Conversation.preload, []);
 
-  const { problem, questions } = record;
+  const { problem } = record;
   const empty = messages.length === 0;
   return (
     <>
@@ -41,13 +41,7 @@ export function ChatTab({ record, messages, page, settings }: ChatTabProps): Rea
       )}
       <div className="mx-auto flex w-full min-h-0 max-w-3xl flex-col gap-2 px-3">
         {problem && <ProblemNotice record={record} problem={problem} />}
-        {questions.length > 0 && (
-          <div className="flex max-h-[50vh] flex-col gap-2 overflow-y-auto">
-            {questions.map((question) => (
-              <QuestionCard key={question.id} chatId={record.id} question={question} />
-            ))}
-          </div>
-        )}
+        <OpenWork record={record} />
         <Composer ref={composer} chat={record} page={page} tabId={tabId} empty={empty} />
       </div>
       <Usage messages={messages} model={record.model ?? settings.model} />

@@ -17,7 +17,7 @@ const SETTINGS: Remedy = { label: "Open settings", run: openSettings };
 const PHOENIX: Remedy = { label: "Open Phoenix", run: (phoenix) => window.open(`${phoenix}/`, "_blank", "noreferrer") };
 
 /** What has to be done before a retry can succeed. */
-const REMEDIES: Partial<Record<ProblemKind, Remedy>> = {
+export const REMEDIES: Partial<Record<ProblemKind, Remedy>> = {
   "model-setup": SETTINGS,
   "phoenix-signed-out": PHOENIX,
   "phoenix-needs-tab": PHOENIX,

@@ -2,11 +2,12 @@ import type { ReactElement } from "react";
 import { PROVIDERS } from "@/agent/catalog";
 import { contextTokensOf } from "@/agent/models";
 import { ModelPicker } from "@/components/setup/model-picker";
+import { Button } from "@/components/ui/button";
 import { type Settings, saveSettings } from "@/extension/settings";
 import { Card, Section } from "./section";
 import { TokenCountField } from "./token-count-field";
 
-export function ModelSection({ settings: { model } }: { settings: Settings }): ReactElement {
+export function ModelSection({ settings: { model, scanModel } }: { settings: Settings }): ReactElement {
   return (
     <Section
       title="Default model"
@@ -26,6 +27,16 @@ export function ModelSection({ settings: { model } }: { settings: Settings }): R
             onSave={(contextTokens) => saveSettings({ model: { ...model, contextTokens } })}
           />
         )}
+      </Card>
+      <Card>
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+          <div className="min-w-0 flex-1">
+            <p className="font-medium">Model for scans</p>
+            <p className="text-muted text-xs">A scan reads every trace, so a cheaper model saves the most here.</p>
+          </div>
+          {scanModel && <Button onClick={() => saveSettings({ scanModel: undefined })}>Reset</Button>}
+          <ModelPicker forScans value={scanModel} onChange={(chosen) => saveSettings({ scanModel: chosen })} />
+        </div>
       </Card>
     </Section>
   );

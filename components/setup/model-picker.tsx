@@ -19,6 +19,8 @@ interface ModelPickerProps {
   value: ModelChoice | undefined;
   onChange(model: ModelChoice): void;
   temporary?: boolean;
+  /** Picks the model for scans, which with no value is the chat's and not the default. */
+  forScans?: boolean;
 }
 
 /** The name of one of Phoenix's models starts with its provider there, which can be a long id. */
@@ -26,14 +28,14 @@ function labelOf(model: ModelChoice | undefined): string | undefined {
   return model?.provider === "phoenix" ? `${model.name.replace(/^(custom:)?[^:]*:/, "")} (Phoenix)` : model?.name;
 }
 
-export function ModelPicker({ phoenix, value, onChange, temporary }: ModelPickerProps): ReactElement | null {
+export function ModelPicker({ phoenix, value, onChange, temporary, forScans }: ModelPickerProps): ReactElement | null {
   const settings = useSettings();
   const credentials = useLiveQuery(readSavedCredentials);
   const [dialog, setDialog] = useState<"other" | "phoenix">();
   if (!settings || !credentials) return null;
 
-  const current = value ?? settings.model;
-  const label = labelOf(current) ?? (settings.backend ? "Backend's choice" : "None");
+  const current = forScans ? value : (value ?? settings.model);
+  const label = labelOf(current) ?? (forScans ? "The chat's" : settings.backend ? "Backend's choice" : "None");
   // A backend has keys of its own, which this browser knows nothing of.
   const providers: ProviderId[] = DIRECT_PROVIDERS.filter((provider) => settings.backend || credentials[provider]);
   const inUse = [current, settings.model].filter((model) => model !== undefined);
@@ -46,7 +48,12 @@ export function ModelPicker({ phoenix, value, onChange, temporary }: ModelPicker
     <>
       <Menu
         trigger={
-          <Button variant="quiet" aria-label={`Model: ${label}`} title={label} className="min-w-0 max-w-full shrink!">
+          <Button
+            variant="quiet"
+            aria-label={`${forScans ? "Model for scans" : "Model"}: ${label}`}
+            title={label}
+            className="min-w-0 max-w-full shrink!"
+          >
             <span className="truncate">{label}</span>
             <ChevronDown size={13} aria-hidden className="shrink-0" />
           </Button>

@@ -1,4 +1,4 @@
-import { Fragment, type ReactElement, useLayoutEffect, useRef } from "react";
+import { Fragment, type ReactElement, type ReactNode, useLayoutEffect, useRef } from "react";
 import { TerminalCards } from "@/components/changes/cards";
 import type { PageContext } from "@/page/context";
 import { Prompt } from "./prompt";
@@ -36,9 +36,11 @@ interface TerminalProps {
   chatId: string;
   phoenix: string;
   page: PageContext | undefined;
+  /** Stands above the prompt. */
+  children: ReactNode;
 }
 
-export function Terminal({ chatId, phoenix, page }: TerminalProps): ReactElement {
+export function Terminal({ chatId, phoenix, page, children }: TerminalProps): ReactElement {
   const { runs } = useTerminalSession(chatId);
   const screen = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => void screen.current?.scrollTo({ top: screen.current.scrollHeight }), [runs]);
@@ -62,6 +64,7 @@ export function Terminal({ chatId, phoenix, page }: TerminalProps): ReactElement
           </Fragment>
         ))}
       </div>
+      <div className="flex min-h-0 flex-col gap-2 px-3 pb-2 font-sans text-sm empty:hidden">{children}</div>
       <Prompt chatId={chatId} page={page} />
     </div>
   );

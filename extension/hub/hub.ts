@@ -4,6 +4,7 @@ import { changeStore } from "@/extension/change-store";
 import { chatStore } from "@/extension/chat-store";
 import { isExtensionPage } from "@/extension/messages";
 import { readProjectNotes, saveProjectNotes } from "@/extension/project-notes";
+import { scanStore } from "@/extension/scan-store";
 import { openBrowserShell } from "@/extension/shell";
 import { PerchError } from "@/lib/problem";
 import { type Fetch, remoteFetch, serveFetch } from "@/lib/remote-fetch";
@@ -43,6 +44,7 @@ export async function runHub(): Promise<void> {
     openShell: openBrowserShell,
     preferences: readPreferences,
     changeStore,
+    scanStore,
     projectNotes: (phoenix) => ({
       read: (projectId) => readProjectNotes(phoenix, projectId),
       save: (projectId, text) => saveProjectNotes(phoenix, projectId, text),

@@ -3,9 +3,11 @@ import { readSettings, updateSettings } from "@/extension/settings";
 import { builtInSkills } from "@/skills/built-in";
 
 export async function readPreferences(): Promise<Preferences> {
-  const { model, temporaryByDefault, maxTurnTokens, subagents, docsSearch, skills, mcpServers } = await readSettings();
+  const { model, scanModel, temporaryByDefault, maxTurnTokens, subagents, docsSearch, skills, mcpServers } =
+    await readSettings();
   return {
     model,
+    scanModel,
     temporaryByDefault,
     maxTurnTokens,
     mcpServers,

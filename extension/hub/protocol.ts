@@ -5,6 +5,7 @@ import type { ChatCommands } from "@/chat/commands";
 import type { ChatUpdate } from "@/chat/types";
 import { defineService } from "@/extension/messages";
 import type { Settings } from "@/extension/settings";
+import type { ScanCommands } from "@/jobs/scan/types";
 import { PerchError } from "@/lib/problem";
 import type { Fetch, FetchService } from "@/lib/remote-fetch";
 import { connectRpc, type Remote } from "@/lib/rpc";
@@ -19,13 +20,13 @@ export const TAB_PORT_PREFIX = "tab:";
 /** The hub's `FetchService` reaches Phoenix, and this header says which one. */
 export const PHOENIX_HEADER = "x-perch-phoenix";
 
-export interface HubForView extends ChatCommands, ChangeCommands, FetchService {
+export interface HubForView extends ChatCommands, ChangeCommands, ScanCommands, FetchService {
   watch(chatId: string): Promise<void>;
   unwatch(chatId: string): void;
 }
 
 /** Records that a view reads anew when it hears that one of them has changed. */
-export type Topic = "chats" | "changes";
+export type Topic = "chats" | "changes" | "scans";
 
 export interface ViewForHub {
   chatChanged(update: ChatUpdate): void;

@@ -3,6 +3,7 @@ import type { ChangeCommands } from "@/changes/change";
 import type { ChatCommands } from "@/chat/commands";
 import type { ChatUpdate } from "@/chat/types";
 import { proxyCalls } from "@/extension/messages";
+import type { ScanCommands } from "@/jobs/scan/types";
 import { remoteFetch } from "@/lib/remote-fetch";
 import type { Remote } from "@/lib/rpc";
 import { PhoenixClient } from "@/phoenix/client";
@@ -61,7 +62,7 @@ function watch(chatId: string): void {
 }
 
 /** The chat engine, for the extension's own pages. It is started on first use. */
-export const engine: Remote<ChatCommands & ChangeCommands> = hub;
+export const engine: Remote<ChatCommands & ChangeCommands & ScanCommands> = hub;
 
 /** A long chat's first messages come in several updates; the one with `record` completes them. */
 export function watchChat(chatId: string, listener: (update: ChatUpdate) => void): () => void {

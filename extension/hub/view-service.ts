@@ -58,13 +58,18 @@ export function serveView(port: Browser.runtime.Port, engine: ChatEngine, phoeni
     (closed): HubForView => ({
       ...boundMethods(engine),
       ...boundMethods(engine.changes),
+      ...boundMethods(engine.scans),
       ...serveFetch(phoenixFetch, closed),
       watch,
       unwatch,
     }),
   );
   const announce = (topic: Topic) => (): void => void link.remote.topicChanged(topic).catch(() => {});
-  const subscriptions = [engine.watchList(announce("chats")), engine.changes.watch(announce("changes"))];
+  const subscriptions = [
+    engine.watchList(announce("chats")),
+    engine.changes.watch(announce("changes")),
+    engine.scans.watch(announce("scans")),
+  ];
   link.closed.addEventListener("abort", () => {
     for (const end of subscriptions) end();
     for (const chatId of [...watches.keys()]) unwatch(chatId);

@@ -1,4 +1,4 @@
-import type { Answer, Finding, Quote, ReadFinding } from "./types";
+import type { Answer, Finding, Quote, ReadFinding, Verdict } from "./types";
 
 export function isRead(finding: Finding): finding is ReadFinding {
   return !("unread" in finding);
@@ -50,4 +50,8 @@ export function toRow(finding: Finding, scan: string): FindingRow {
     ...(falseQuotes > 0 && { false_quotes: falseQuotes }),
     scan,
   };
+}
+
+export function verdictOf({ answer, reason, quotes, parts, correction }: ReadFinding): Verdict {
+  return { answer, reason, quotes, parts, correction };
 }

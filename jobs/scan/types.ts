@@ -1,4 +1,5 @@
 import type { Problem } from "@/lib/problem";
+import type { PhoenixConnection } from "@/phoenix/client";
 
 /** What kind of answer a question takes. A score runs from 0 to 1. */
 export type AnswerForm =
@@ -41,10 +42,12 @@ export interface Subject {
   project?: { id: string; name: string };
   /** ISO 8601, UTC. */
   startTime?: string;
+  /** How many spans it had, which tells later whether it has grown. */
+  spanCount?: number;
 }
 
 /** `key` is a digest of all that determined the answer. */
-export type ReadFinding = Subject & Verdict & { key: string };
+export type ReadFinding = Subject & Verdict & { key: string; reused?: true };
 export type UnreadFinding = Subject & { unread: string };
 export type Finding = ReadFinding | UnreadFinding;
 
@@ -70,8 +73,8 @@ export interface Scan {
   id: string;
   /** Base URL of its Phoenix. */
   phoenix: string;
-  /** The chat that started it. `perch sh` has none. */
-  chatId?: string;
+  /** The chat, or the run of `perch sh`, that started it. */
+  chatId: string;
   /** Kept in memory only. */
   temporary: boolean;
   /** Set on each run of a saved scan. */
@@ -88,10 +91,16 @@ export interface Scan {
   /** How many it was given. Above `total`, it is a random sample of them. */
   population: number;
   tally: Tally;
+  /** Input tokens, as estimated before it started. */
+  estimate: number;
+  /** Whether the user accepted its cost. If not, it counts against its chat's budget. */
+  accepted: boolean;
+  /** Past this many input tokens the estimate was wrong, and the scan pauses. */
+  tokenLimit?: number;
   /** Tokens as the provider counted them. */
   usage: { input: number; output: number };
   /** The first few findings, other than a "no". */
-  early: { id: string; answer: Answer; reason: string }[];
+  early: { id: string; traceId?: string; answer: Answer; reason: string }[];
 }
 
 /** A scan's input, which never changes. */
@@ -128,7 +137,7 @@ export interface ScanOrder {
   ids: string[];
   question: string;
   form: AnswerForm;
-  /** A model's name, with `provider/` before it to change provider. */
+  /** Another model of the same provider. */
   model?: string;
   sample?: number;
   seed?: string;
@@ -139,11 +148,11 @@ export interface ScanOrder {
 
 /** What a script can do with the scans of its Phoenix. Where one takes an id, a saved scan's name gives its latest run. */
 export interface ScanCalls {
-  /** Resolves once the cost is accepted and the scan is stored. */
-  startScan(order: ScanOrder): Promise<Scan>;
+  /** Resolves once the cost is accepted and the scan is stored, or with nothing if a saved scan has nothing new to read. */
+  startScan(order: ScanOrder): Promise<Scan | undefined>;
   /** Goes on with a scan that is paused or cancelled, once the cost of the rest is accepted. */
   continueScan(scanId: string, acceptsCost: boolean): Promise<Scan>;
-  /** Resolves once the scan is done or cancelled, or paused with nobody there to resume it. */
+  /** Resolves once the scan is done, cancelled or paused. */
   awaitScan(scanId: string): Promise<Scan>;
   readScan(scanId: string): Promise<ScanResults>;
   /** Newest first. */
@@ -164,4 +173,27 @@ export interface ScanCommands {
   resumeScan(scanId: string): Promise<void>;
   /** `null` takes the correction back. */
   correctFinding(scanId: string, findingId: string, answer: Answer | null): Promise<void>;
+}
+
+export interface ModelCall {
+  scan: Pick<Scan, "model" | "phoenix" | "temporary">;
+  system: string;
+  text: string;
+  signal: AbortSignal;
+  /** The reply has begun, so the provider has cached the system message. */
+  onReplying?(): void;
+}
+
+export interface ModelReply {
+  text: string;
+  usage?: Scan["usage"];
+}
+
+/** What scans need of the place where they run. */
+export interface ScanHost {
+  /** Without one, every scan is kept in memory. */
+  store?: ScanStore;
+  phoenix(baseUrl: string): PhoenixConnection;
+  projectNotes?(phoenix: string, projectId: string): Promise<string>;
+  askModel(call: ModelCall): Promise<ModelReply>;
 }

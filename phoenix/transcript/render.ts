@@ -70,6 +70,6 @@ export function indented(text: string): string {
   );
 }
 
-function defused(text: string): string {
+export function defused(text: string): string {
   return text.replace(TERMINAL_CONTROL, "\uFFFD").replace(TAG_START, "&lt;");
 }

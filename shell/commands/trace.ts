@@ -1,5 +1,4 @@
 import { PerchError } from "@/lib/problem";
-import { clip } from "@/lib/text";
 import type { PhoenixClient } from "@/phoenix/client";
 import { lookUp } from "@/phoenix/trace-lookup";
 import { describeMissing, loadRecordings } from "@/phoenix/traces";
@@ -12,9 +11,9 @@ import {
   type Transcript,
   unfoldSpan,
 } from "@/phoenix/transcript";
-import { parsed, stringAt } from "@/phoenix/transcript/values";
 import { type CommandContext, defineCommand, lines, UsageError } from "@/shell/command";
 import { MAX_RESULT_BYTES, MEGABYTE } from "@/shell/limits";
+import { readIds, TRACE_ID_FIELDS } from "@/shell/piped-ids";
 
 const OUTLINE_LENGTH = 12_000;
 
@@ -83,11 +82,8 @@ async function chooseIds(
   { readStdin, page, warn }: CommandContext,
 ): Promise<string[]> {
   if (args.length > 0 && args.join() !== "-") return args;
-  const piped = (await readStdin())
-    .split(/\r?\n/)
-    .map((line) => line.trim())
-    .filter(Boolean);
-  if (piped.length > 0 || args.length > 0) return piped.map((line) => idInLine(line, wantsSpans));
+  const piped = readIds(await readStdin(), wantsSpans ? ["span_id", "spanId", "id"] : TRACE_ID_FIELDS);
+  if (piped.length > 0 || args.length > 0) return piped;
   const types = wantsSpans ? ["span"] : ["session", "trace", "span"];
   const object = page?.objects.find(({ type }) => types.includes(type));
   if (!object)
@@ -95,18 +91,6 @@ async function chooseIds(
   // A pipe that came up empty looks the same as no pipe.
   warn(`no ID was given or piped in, so this is the page's ${object.type}.`);
   return [object.id];
-}
-
-function idInLine(line: string, wantsSpans: boolean): string {
-  if (!/^[[{]/.test(line)) return line.replace(/^"(.*)"$/, "$1");
-  const fields = wantsSpans
-    ? ["span_id", "spanId", "id"]
-    : ["trace_id", "traceId", "session_id", "sessionId", "span_id", "id"];
-  const id = stringAt(parsed(line), ...fields);
-  if (id) return id;
-  throw new UsageError(
-    `this line has no ${fields[0]}: ${clip(line, 80)}. Pipe in one ID, or one JSON object (jq -c), a line.`,
-  );
 }
 
 async function hexSpanIds(phoenix: PhoenixClient, ids: (string | undefined)[]): Promise<(string | undefined)[]> {

@@ -5,6 +5,8 @@ import { build } from "vite";
 import { afterAll } from "vitest";
 import { openNodeShell } from "@/cli/shell";
 import { cliConfig } from "@/cli/vite.config";
+import { scanCallsFor } from "@/jobs/scan/calls";
+import { ScanDesk } from "@/jobs/scan/desk";
 import type { Shell, ShellRequest, ShellResult } from "@/shell/types";
 import { phoenixUrl } from "@/tests/support/phoenix";
 
@@ -12,6 +14,15 @@ import { phoenixUrl } from "@/tests/support/phoenix";
 const directory = mkdtempSync(join(tmpdir(), "perch-shell-"));
 const config = cliConfig(["shell-worker.ts"], directory);
 await build({ ...config, configFile: false, build: { ...config.build, minify: false } });
+
+const noModel = () => Promise.reject(new Error("runShell has no model. To scan, use the engine of test-chat.ts."));
+const scans = scanCallsFor(new ScanDesk({ phoenix: (baseUrl) => ({ baseUrl, fetch }), askModel: noModel }), {
+  phoenix: phoenixUrl,
+  chatId: "runShell",
+  temporary: true,
+  chooseModel: noModel,
+  signal: new AbortController().signal,
+});
 
 const shells: Shell[] = [];
 let sharedShell: Shell | undefined;
@@ -39,6 +50,7 @@ export function runShell(
     script,
     phoenix: { baseUrl: phoenixUrl, fetch },
     files: new Map(),
+    scans,
     mcpServers: [],
     confirmMcpCall: async () => false,
     signal: new AbortController().signal,

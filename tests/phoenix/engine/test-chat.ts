@@ -8,6 +8,7 @@ import type { ChatMessage, ChatRecord, UserInput, WorkspaceFile } from "@/chat/t
 import { changeStore } from "@/extension/change-store";
 import { chatStore } from "@/extension/chat-store";
 import { database } from "@/extension/database";
+import { scanStore } from "@/extension/scan-store";
 import { openTestShell } from "@/tests/phoenix/run-shell";
 import { phoenix, phoenixUrl } from "@/tests/support/phoenix";
 import { test as base } from "@/tests/support/vitest";
@@ -89,6 +90,7 @@ export const test = base.extend<{ startEngine: StartEngine; chat: TestChat }>({
       const engine = new ChatEngine({
         store: chatStore,
         changeStore,
+        scanStore,
         backend: (url, init) => backend(new Request(url, init)),
         phoenix: (baseUrl) => ({ baseUrl, fetch }),
         openShell: openTestShell,
