@@ -3,7 +3,7 @@ import { z } from "zod";
 import { describeMutation } from "@/changes/graphql/mutations";
 import { loadTrace, phoenix, spanNodeId, uniqueName } from "@/tests/support/phoenix";
 import { checkContract, openDesk } from "./contract";
-import { newProject, projectExists } from "./projects";
+import { newProject, projectExists } from "./samples";
 
 const DELETE = "mutation($id: ID!) { deleteProject(id: $id) { __typename } }";
 

@@ -16,3 +16,16 @@ export async function projectExists(name: string) {
 export function proposeDelete({ id }: { id: string }) {
   return `propose graphql '${JSON.stringify({ query: `mutation { deleteProject(id: "${id}") { __typename } }` })}'`;
 }
+
+/** A script that proposes a prompt, or a new version of it. */
+export function proposePrompt(name: string, content: string) {
+  return `propose prompt '${JSON.stringify({ name, model: "openai:gpt-5", messages: [{ role: "user", content }] })}'`;
+}
+
+/** The text of the prompt's latest version, if there is such a prompt. */
+export async function promptText(name: string) {
+  const response = await fetch(`${phoenix.baseUrl}/v1/prompts/${name}/latest`);
+  if (response.status === 404) return undefined;
+  const { content } = (await response.json()).data.template.messages[0];
+  return content[0].text ?? content;
+}
