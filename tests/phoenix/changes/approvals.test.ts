@@ -1,10 +1,11 @@
+import "fake-indexeddb/auto";
 import { expect, vi } from "vitest";
 import { z } from "zod";
 import { isWaiting } from "@/changes/change";
 import { database } from "@/extension/database";
 import { TestChat, test } from "@/tests/phoenix/engine/test-chat";
 import { agentSpan, loadTrace, phoenix, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
-import { callBash, callTool, Gate } from "@/tests/support/scripted-model";
+import { callBash, callTool } from "@/tests/support/scripted-model";
 import { securedPhoenix } from "@/tests/support/secured-phoenix";
 import { newProject, projectExists, promptText, proposeDelete, proposePrompt } from "./samples";
 
@@ -57,7 +58,7 @@ test("a rejected delete deletes nothing, and the model gets the query's result w
 test("a sub-agent's write is refused at once, even in bypass", async ({ chat, model }) => {
   await chat.engine.configure(chat.id, { bypass: true });
   const write = callBash(proposePrompt(uniqueName("prompt"), "One"));
-  model.queue(callTool("delegate", { tasks: ["Make a prompt"] }), write, "I cannot.", "Done.");
+  model.queue(callTool("delegate", { tasks: [{ title: "Write", task: "Make a prompt" }] }), write, "I cannot.", "Done.");
   await chat.say("Delegate it.");
   expect(model.requests[2]!.lastText).toContain("a sub-agent cannot change anything");
   expect(await changesOf(chat)).toEqual([]);
@@ -146,10 +147,9 @@ test("a script that is halted or stopped leaves nothing staged", async ({ chat }
   const propose = proposePrompt(uniqueName("prompt"), "One");
   expect(await chat.engine.runScript(chat.id, `${propose}; sleep 1000`)).toMatchObject({ exitCode: 124 });
 
-  const staged = new Gate();
-  chat.engine.changes.watch(() => staged.open());
+  const staged = new Promise((resolve) => chat.engine.changes.watch(resolve));
   const running = chat.engine.runScript(chat.id, `${propose}; sleep 100`);
-  await staged.opened;
+  await staged;
   await chat.engine.stopScript(chat.id);
   await running;
   await expect.poll(() => changesOf(chat)).toMatchObject([{ state: "rejected" }, { state: "rejected" }]);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { type DiffPiece, diffWords } from "@/changes/word-diff";
 import { showControlCharacters } from "@/lib/text";
