@@ -1,19 +1,17 @@
 import { readFile } from "node:fs/promises";
-import AxeBuilder from "@axe-core/playwright";
-import type { Frame, Page } from "@playwright/test";
 import { openOverlay } from "@/tests/support/page";
-import { askUntil, button, conversation, expectClipboard, startCommand, terminalOutput } from "@/tests/support/panel";
+import {
+  askUntil,
+  button,
+  conversation,
+  expectAccessible,
+  expectClipboard,
+  startCommand,
+  terminalOutput,
+} from "@/tests/support/panel";
 import { loadTrace, phoenixUrl } from "@/tests/support/phoenix";
 import { ask, expect, messageBox, test } from "@/tests/support/playwright";
 import { callBash } from "@/tests/support/scripted-model";
-
-async function expectAccessible(view: Page | Frame): Promise<void> {
-  // axe does not enter a frame in a closed shadow root, so the frame stands in for a page.
-  const page = { evaluate: view.evaluate.bind(view), frames: () => [] } as unknown as Page;
-  const { violations, passes } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-  expect(passes.map(({ id }) => id)).toContain("color-contrast");
-}
 
 test("the terminal works with no consent and no model", async ({ perch }) => {
   const trace = await loadTrace();

@@ -1,3 +1,4 @@
+import AxeBuilder from "@axe-core/playwright";
 import { expect, type Frame, type Locator, type Page } from "@playwright/test";
 import { ask, messageBox } from "./playwright";
 
@@ -29,4 +30,12 @@ export async function expectClipboard(view: Page | Frame, text: string): Promise
     return pasted;
   };
   await expect.poll(paste).toBe(text);
+}
+
+export async function expectAccessible(view: Page | Frame): Promise<void> {
+  // axe does not enter a frame in a closed shadow root, so the frame stands in for a page.
+  const page = { evaluate: view.evaluate.bind(view), frames: () => [] } as unknown as Page;
+  const { violations, passes } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  expect(passes.map(({ id }) => id)).toContain("color-contrast");
 }

@@ -5,9 +5,9 @@ import { isWaiting } from "@/changes/change";
 import { database } from "@/extension/database";
 import { TestChat, test } from "@/tests/phoenix/engine/test-chat";
 import { agentSpan, loadTrace, phoenix, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
+import { newProject, projectExists, promptText, proposeDelete, proposePrompt } from "@/tests/support/sample-changes";
 import { callBash, callTool } from "@/tests/support/scripted-model";
 import { securedPhoenix } from "@/tests/support/secured-phoenix";
-import { newProject, projectExists, promptText, proposeDelete, proposePrompt } from "./samples";
 
 const changesOf = async ({ engine, id, record }: TestChat) =>
   (await engine.changes.listChanges({ phoenix: record.phoenix, chatId: id })).reverse();
@@ -51,14 +51,21 @@ test("a rejected delete deletes nothing, and the model gets the query's result w
   await chat.send("Clean up.");
   await chat.engine.changes.rejectChange((await waiting(chat))[0]!.id);
   expect(await chat.settle()).toEqual({ answer: "Left as it is.", problem: undefined });
-  expect(model.requests[1]!.lastText).toMatch(/"__typename":"Query".*Rejected, so nothing was written: Delete project/s);
+  expect(model.requests[1]!.lastText).toMatch(
+    /"__typename":"Query".*Rejected, so nothing was written: Delete project/s,
+  );
   expect(await projectExists(project.name)).toBe(true);
 });
 
 test("a sub-agent's write is refused at once, even in bypass", async ({ chat, model }) => {
   await chat.engine.configure(chat.id, { bypass: true });
   const write = callBash(proposePrompt(uniqueName("prompt"), "One"));
-  model.queue(callTool("delegate", { tasks: [{ title: "Write", task: "Make a prompt" }] }), write, "I cannot.", "Done.");
+  model.queue(
+    callTool("delegate", { tasks: [{ title: "Write", task: "Make a prompt" }] }),
+    write,
+    "I cannot.",
+    "Done.",
+  );
   await chat.say("Delegate it.");
   expect(model.requests[2]!.lastText).toContain("a sub-agent cannot change anything");
   expect(await changesOf(chat)).toEqual([]);
@@ -136,7 +143,10 @@ test("an imported chat cannot decide the change that it names", async ({ chat, m
   model.always("Fine.");
   await chat.send("Make it.");
   await waiting(chat);
-  const copy = await TestChat.open(engine, await engine.importChat(phoenixUrl, await engine.exportChat(chat.id, "json")));
+  const copy = await TestChat.open(
+    engine,
+    await engine.importChat(phoenixUrl, await engine.exportChat(chat.id, "json")),
+  );
   await engine.configure(copy.id, { bypass: true });
   await copy.retry();
   await engine.deleteChat(copy.id);
@@ -165,7 +175,9 @@ test("a temporary chat keeps its changes off the disk, and can undo them", async
   expect(await promptText(name)).toBeUndefined();
 });
 
-test("a viewer is told that their role cannot write, and gets no card", { timeout: 300_000 }, async ({ startEngine }) => {
+test("a viewer is told that their role cannot write, and gets no card", { timeout: 300_000 }, async ({
+  startEngine,
+}) => {
   const secured = await securedPhoenix();
   const authorization = `Bearer ${await secured.createApiKey("viewer")}`;
   const asViewer: typeof fetch = (url, init) =>

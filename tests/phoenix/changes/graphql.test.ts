@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { describeMutation } from "@/changes/graphql/mutations";
 import { loadTrace, phoenix, spanNodeId, uniqueName } from "@/tests/support/phoenix";
+import { newProject, projectExists } from "@/tests/support/sample-changes";
 import { checkContract, openDesk } from "./contract";
-import { newProject, projectExists } from "./samples";
 
 const DELETE = "mutation($id: ID!) { deleteProject(id: $id) { __typename } }";
 

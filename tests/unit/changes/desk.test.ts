@@ -42,7 +42,8 @@ class World {
       schema: z.string(),
       local: true,
       singleAttempt: this.singleAttempt,
-      preview: (text) => step(() => ({ title: `${text}@${this.version}`, blocks: [], plan: `${text}@${this.version}` })),
+      preview: (text) =>
+        step(() => ({ title: `${text}@${this.version}`, blocks: [], plan: `${text}@${this.version}` })),
       apply: async (plan, { resuming, checkpoint }) => {
         for (const part of PARTS) {
           const row = `${plan} ${part}`;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { phoenix, uniqueName } from "@/tests/support/phoenix";
+import { phoenix, uniqueName } from "./phoenix";
 
 /** The cheapest object to make and to delete. */
 export async function newProject() {
@@ -28,4 +28,17 @@ export async function promptText(name: string) {
   if (response.status === 404) return undefined;
   const { content } = (await response.json()).data.template.messages[0];
   return content[0].text ?? content;
+}
+
+/** Somebody else saves a version of the prompt. */
+export async function savePrompt(name: string, content: string) {
+  const version = {
+    model_provider: "OPENAI",
+    model_name: "gpt-5",
+    template: { type: "chat", messages: [{ role: "user", content }] },
+    template_type: "CHAT",
+    template_format: "MUSTACHE",
+    invocation_parameters: { type: "openai", openai: {} },
+  };
+  await phoenix.rest(z.unknown(), "/v1/prompts", { method: "POST", body: { prompt: { name }, version } });
 }
