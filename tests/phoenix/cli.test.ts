@@ -8,8 +8,16 @@ import { build } from "vite";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { cliConfig } from "@/cli/vite.config";
 import { version } from "@/package.json";
-import { loadTrace, phoenixUrl } from "@/tests/support/phoenix";
+import { loadTrace, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
 import { startProxy } from "@/tests/support/proxy";
+import {
+  newProject,
+  projectExists,
+  promptText,
+  proposeDelete,
+  proposePrompt,
+  savePrompt,
+} from "@/tests/support/sample-changes";
 import { callBash, type ScriptedModel } from "@/tests/support/scripted-model";
 import { test } from "@/tests/support/vitest";
 
@@ -130,4 +138,56 @@ test("-p skips the model's question, and fails when the budget or the provider e
     stderr: expect.stringContaining("key"),
     exitCode: 1,
   });
+});
+
+test("without a terminal, sh applies only what is reversible, and only with --bypass-edits", async () => {
+  const [name, project] = [uniqueName("prompt"), await newProject()];
+  expect(await run(program, ["sh", proposePrompt(name, "One")], { input: "y\n" })).toMatchObject({
+    stderr: expect.stringMatching(/nothing was written.*--bypass-edits/s),
+    exitCode: 1,
+  });
+  expect(await promptText(name)).toBeUndefined();
+
+  expect(await perch("--bypass-edits", "sh", proposePrompt(name, "One"))).toMatchObject({
+    stdout: expect.stringMatching(/^Staged: .*\nApplied: /),
+    exitCode: 0,
+  });
+  expect(await perch("sh", "--bypass-edits", proposeDelete(project))).toMatchObject({
+    stderr: expect.stringContaining("It cannot be undone"),
+    exitCode: 1,
+  });
+  expect([await promptText(name), await projectExists(project.name)]).toEqual(["One", true]);
+});
+
+test("sh fails when Phoenix refuses a change", async () => {
+  const proxy = await startProxy(phoenixUrl);
+  onTestFinished(() => proxy.close());
+  proxy.intercept = ({ body }) => (body.includes("createChatPrompt") ? { status: 403 } : undefined);
+  const script = proposePrompt(uniqueName("prompt"), "One");
+  expect(await perch("--endpoint", proxy.url, "--bypass-edits", "sh", script)).toMatchObject({
+    stderr: expect.stringContaining("Failed, and nothing was written"),
+    exitCode: 1,
+  });
+});
+
+test("-p tells the model of a refusal, and applies with --bypass-edits", async ({ model }) => {
+  const name = uniqueName("prompt");
+  model.queue(callBash(proposePrompt(name, "One")), "No.", callBash(proposePrompt(name, "Two")), "Yes.");
+  await perch(...modelOptions(model), "-p", "Make it");
+  expect(model.requests[1]!.lastText).toMatch(/Rejected.*--bypass-edits/s);
+  expect(await perch(...modelOptions(model), "--bypass-edits", "-p", "Make it")).toMatchObject({ stdout: "Yes.\n" });
+  expect(await promptText(name)).toBe("Two");
+});
+
+test.skipIf(process.platform !== "linux")("on a terminal, sh shows each diff and asks", async () => {
+  const [name, project] = [uniqueName("prompt"), await newProject()];
+  await savePrompt(name, "Answer in English.");
+  const SCRIPT = `${proposePrompt(name, "Answer in French.")}; ${proposeDelete(project)}`;
+  const command = `echo y | ${program} sh "$SCRIPT"`;
+  const { stdout, exitCode } = await run("script", ["-qec", command, "/dev/null"], {
+    input: "y\nWe need it\n",
+    env: { SCRIPT },
+  });
+  expect(stdout).toMatch(/\[-English-\]\{\+French\+\}.*Cannot be undone.*Applied: .*Reason: We need it/s);
+  expect([exitCode, await promptText(name), await projectExists(project.name)]).toEqual([1, "Answer in French.", true]);
 });

@@ -32,7 +32,10 @@ class World {
     };
     const store: ChangeStore = {
       load: () => step(() => structuredClone(this.stored)),
-      save: (change, body = this.stored!.body) => step(() => void (this.stored = structuredClone({ change, body }))),
+      save: (change, body = this.stored!.body) =>
+        step(() => {
+          this.stored = structuredClone({ change, body });
+        }),
       list: () => step(() => [this.stored!.change]),
       delete: async () => {},
     };
@@ -52,7 +55,7 @@ class World {
         }
         return { text: "", receipt: undefined };
       },
-      undo: () => step(() => void (this.rows = [])),
+      undo: () => step(() => void this.rows.splice(0)),
     });
     const desk: ChangeDesk = new ChangeDesk({
       store,
