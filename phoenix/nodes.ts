@@ -70,3 +70,9 @@ export async function findNamed(phoenix: PhoenixClient, type: NamedType, nameOrI
   const advice = names.length > 0 ? `Try: ${names.join(", ")}.` : `This Phoenix has no ${type}s yet.`;
   throw new PerchError("not-found", `There is no ${type} "${nameOrId}". ${advice}`);
 }
+
+/** Tells versions of Phoenix apart by what they can do. */
+export async function hasType(phoenix: PhoenixClient, name: string): Promise<boolean> {
+  const query = "query($name: String!) { type: __type(name: $name) { name } }";
+  return (await phoenix.graphql(z.object({ type: z.unknown() }), query, { name })).type !== null;
+}
