@@ -50,6 +50,7 @@ export class ChatShell {
     try {
       signal.throwIfAborted();
       this.#lockout = undefined;
+      const themedScans = new Set<string>();
       const request: ShellRequest = {
         script,
         page,
@@ -58,12 +59,13 @@ export class ChatShell {
         phoenix: this.#watchedPhoenix(),
         files: new Map([...this.state.files, ...preferences.skills.flatMap(skillFiles)]),
         scans: scanCallsOfChat(this.scans, this.state.record, { preferences, approvals, ask, signal }),
+        showFindings: (scanId) => void themedScans.add(scanId),
         mcpServers: preferences.mcpServers,
         confirmMcpCall: (call) => this.#confirm(call, ask),
       };
       const { edits, ...result } = await runStaging(this.warmUp(), request, approvals);
       this.state.editFiles(edits);
-      return result;
+      return { ...result, themedScans: [...themedScans] };
     } finally {
       this.#running.release();
     }

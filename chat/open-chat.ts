@@ -124,7 +124,7 @@ export class OpenChat {
     this.#scripts.add(stop);
     try {
       const preferences = await this.host.preferences();
-      const { changeIds, ...output } = await this.shell.run(script, {
+      const { changeIds, themedScans, ...output } = await this.shell.run(script, {
         page,
         preferences,
         approvals: this.#terminalApprovals,

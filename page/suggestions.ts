@@ -3,7 +3,7 @@ import type { PageContext } from "./context";
 const MAX_SUGGESTIONS = 4;
 
 const ON_PROJECT = [
-  "What are the most common failures here?",
+  "/find-failures What is going wrong here?",
   "Which traces are slowest, and why?",
   "Where do the tokens and the cost go?",
 ];

@@ -11,6 +11,7 @@ export interface HostCalls extends FetchService, McpCalls, ScanCalls {
   sleep(milliseconds: number): Promise<void>;
   readStdin(): Promise<Uint8Array>;
   stageChange(kind: string, payload: unknown): Promise<string>;
+  showFindings(scanId: string): Promise<void>;
 }
 
 /** One script as it runs. */
@@ -51,6 +52,7 @@ export function serveHostCalls({ request, ended, halt }: ScriptRun): HostCalls {
       return delay(milliseconds, { signal: ended });
     },
     readStdin: async () => (await request.readStdin?.()) ?? new Uint8Array(),
+    showFindings: async (scanId) => request.showFindings?.(scanId),
     async stageChange(kind, payload) {
       if (!request.stageChange) throw new PerchError("invalid", "This shell cannot change anything.");
       return request.stageChange(kind, payload);

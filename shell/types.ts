@@ -45,6 +45,8 @@ export interface ShellRequest {
   /** Previews a change and holds it for the user. Resolves with its title. */
   stageChange?(kind: string, payload: unknown): Promise<string>;
   scans: ScanCalls;
+  /** Hears of each scan whose themes the script has printed. */
+  showFindings?(scanId: string): void;
   /** Aborting ends the Worker, and rejects `run` with the signal's reason. */
   signal: AbortSignal;
 }

@@ -12,6 +12,8 @@ export interface BashDetails {
   exitCode: number;
   /** The changes that the script staged, and its output, kept for as long as they may wait. */
   staged?: { changeIds: string[]; output: string };
+  /** The scans whose findings are shown under the step. */
+  themedScans?: string[];
 }
 
 const STDERR_SHARE = 0.25;
@@ -28,7 +30,7 @@ export const bash: ClientTool<BashInput, BashDetails> = {
   inputSchema,
   forSubagents: true,
   async run({ command }, context) {
-    const { stdout, stderr, exitCode, changeIds } = await context.runShell(command);
+    const { stdout, stderr, exitCode, changeIds, themedScans } = await context.runShell(command);
     const cap = async (text: string, limit: number): Promise<string> => {
       if (text.length <= limit) return text.trimEnd();
       const path = await context.saveFile("outputs", "txt", text);
@@ -43,7 +45,11 @@ export const bash: ClientTool<BashInput, BashDetails> = {
     const output = await cap(stdout, context.outputLimit - errors.length);
     const lines = [output, errors && `stderr: ${errors}`, exitCode !== 0 && `exit code ${exitCode}`];
     const text = lines.filter(Boolean).join("\n") || "(no output)";
-    const details = { exitCode, ...(changeIds.length > 0 && { staged: { changeIds, output: text } }) };
+    const details = {
+      exitCode,
+      ...(themedScans.length > 0 && { themedScans }),
+      ...(changeIds.length > 0 && { staged: { changeIds, output: text } }),
+    };
     context.showDetails(details);
     return details.staged ? reportDecisions(details, context) : text;
   },

@@ -24,6 +24,8 @@ export interface SubagentProgress {
 export interface ScriptResult extends ShellOutput {
   /** The changes that the script staged. */
   changeIds: string[];
+  /** The scans whose themes it printed. */
+  themedScans: string[];
 }
 
 /** Everything that a tool can reach. `Details` is what its card shows beyond the input and the result. */

@@ -2,14 +2,24 @@ import { memo, type ReactElement, type ReactNode, use } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import remend from "remend";
+import { Citation, citedSpan } from "@/components/citation/citation";
 import { PhoenixLink } from "@/components/ui/phoenix-link";
+import { repairCitations } from "@/lib/citation";
 import { ChatScope } from "./chat-scope";
 import { CodeBlock } from "./code-block";
 import { splitBlocks } from "./markdown-blocks";
 
-function Link({ href = "", children }: { href?: string; children?: ReactNode }): ReactElement {
+function Link({ href = "", title, children }: { href?: string; title?: string; children?: ReactNode }): ReactElement {
+  const { phoenix } = use(ChatScope);
+  const spanId = citedSpan(phoenix, href);
+  if (spanId && title)
+    return (
+      <Citation phoenix={phoenix} spanId={spanId} quote={title}>
+        {children}
+      </Citation>
+    );
   return (
-    <PhoenixLink phoenix={use(ChatScope).phoenix} href={href}>
+    <PhoenixLink phoenix={phoenix} href={href}>
       {children}
     </PhoenixLink>
   );
@@ -45,7 +55,7 @@ const Block = memo(({ text }: { text: string }) => (
 
 /** Raw HTML shows as text. While `streaming`, marks that are still open are closed for the moment. */
 export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }): ReactElement {
-  const blocks = splitBlocks(text);
+  const blocks = splitBlocks(repairCitations(text));
   return (
     <div className="markdown">
       {blocks.map((block, index) => (

@@ -1,3 +1,4 @@
+import { isEqual } from "es-toolkit";
 import type { Scan } from "@/jobs/scan/types";
 import { type Summary, summarize } from "./summary";
 import { GROUPING, type Grouping, groupingSchema, type ScanReader } from "./types";
@@ -9,10 +10,11 @@ export async function readGrouping(reader: ScanReader, scanId: string): Promise<
 /** The latest run of a saved scan before this one that read something and was grouped. */
 export async function findEarlierRun(
   reader: ScanReader,
-  { name, createdAt }: Scan,
+  { name, question, form, createdAt }: Scan,
 ): Promise<{ id: string; grouping: Grouping } | undefined> {
   for (const run of name ? await reader.listScans() : []) {
-    const isEarlier = run.name === name && run.createdAt < createdAt && run.tally.read > 0;
+    const isSame = isEqual([run.name, run.question, run.form], [name, question, form]);
+    const isEarlier = isSame && run.createdAt < createdAt && run.tally.read > 0;
     const grouping = isEarlier && (await readGrouping(reader, run.id));
     if (grouping) return { id: run.id, grouping };
   }

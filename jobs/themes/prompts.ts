@@ -51,7 +51,7 @@ export function labelOf(name: string): string {
 
 /** The themes of a reply that are not known yet. Models add bullets, numbers, bold marks and table rules. */
 export function readThemes(reply: string, known: readonly Theme[]): Theme[] {
-  const taken = new Set(["", "other", "name", "mode", "theme", ...known.map(({ name }) => labelOf(name))]);
+  const taken = new Set(["", "other", "pass", "name", "mode", "theme", ...known.map(({ name }) => labelOf(name))]);
   const themes = reply.split("\n").flatMap((line): Theme[] => {
     const bare = line.replaceAll("**", "").replace(/^[\s|]*(?:[-*•]\s|T?\d+[.):]\s|T\d+\s|\d+\s*\|)?/, "");
     const [name = "", description] = bare.split("|").map(oneLine);

@@ -35,7 +35,7 @@ export function report(summary: Summary): string[] {
   });
   const trends = themes.some(isWorthTelling) ? "Trends go" : "No theme rose or fell beyond chance";
   return [
-    [`Scan ${scan.id}: ${describeFound(summary)}.`, ...caveatsOf(summary)].join(" "),
+    [`${scan.id}: ${describeFound(summary)}.`, ...caveatsOf(summary)].join(" "),
     ...rows,
     ...(themes.some(({ trend }) => trend) ? [`${trends} ${describeBaseline(summary)}.`] : []),
   ];

@@ -5,6 +5,7 @@ import type { Summary, ThemeSummary } from "./summary";
 
 /** The label of what does not show a theme. */
 export const PASS = "pass";
+const FAIL = "fail";
 
 function rowOf({ scan }: Summary, finding: ReadFinding, label: string): object {
   const { trace_id, session_id, run_id, reason } = toRow(finding, scan.id);
@@ -29,8 +30,8 @@ export function themeRows(summary: Summary, { findings, label }: ThemeSummary, w
 }
 
 /** Only what a user has confirmed or overruled: the labels that an evaluator may be measured against. */
-export function reviewedRows(summary: Summary, { listed, label }: ThemeSummary): object[] {
+export function reviewedRows(summary: Summary, { listed }: ThemeSummary): object[] {
   return listed
     .filter(({ correction }) => correction)
-    .map((finding) => rowOf(summary, finding, isOverruled(finding) ? PASS : label));
+    .map((finding) => rowOf(summary, finding, isOverruled(finding) ? PASS : FAIL));
 }

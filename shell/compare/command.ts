@@ -9,6 +9,7 @@ import { SCOPE_FLAGS } from "@/shell/listing/scope";
 import { facetsOf } from "./facets";
 import { describeMeasures, MEASURED_FIELDS } from "./measures";
 import { findSides, idOf, type Side } from "./sides";
+import { describeThemes } from "./themes";
 import { ValueCounts } from "./values";
 
 const MOST_MEASURED = 2000;
@@ -30,7 +31,7 @@ A trace that is in both counts for B. A value is listed only if it differs beyon
   traces compare '14d..7d' '7d..'
   traces compare 'error_count > 0'`,
   async run({ args, flags }, context) {
-    const { phoenix } = context;
+    const { phoenix, host } = context;
     const mostRead = flags.sample === undefined ? MOST_READ : parseCount("--sample", flags.sample);
     const { scope, a, b } = await findSides(args, flags, context);
     const values = new ValueCounts();
@@ -44,7 +45,14 @@ A trace that is in both counts for B. A value is listed only if it differs beyon
       (
         await Array.fromAsync(readTraceDetails(phoenix, scope.project, spread(traces, MOST_MEASURED), MEASURED_FIELDS))
       ).flat();
-    const [measuredA, measuredB] = await Promise.all([measure(a), measure(b), readValues(a, 0), readValues(b, 1)]);
+    const idsOf = ({ traces }: Side): Set<string> => new Set(traces.map(idOf));
+    const [measuredA, measuredB, themes] = await Promise.all([
+      measure(a),
+      measure(b),
+      describeThemes(host, idsOf(a), idsOf(b)),
+      readValues(a, 0),
+      readValues(b, 1),
+    ]);
 
     const total = a.traces.length + b.traces.length;
     const sampled = (inA: number, inB: number): string =>
@@ -56,6 +64,7 @@ A trace that is in both counts for B. A value is listed only if it differs beyon
       ...describeMeasures(measuredA, measuredB).map((line) => `  ${line}`),
       `values that differ, by share of traces${sampled(...values.totals)}:`,
       ...values.describe().map((line) => `  ${line}`),
+      ...themes,
     ]);
   },
 });

@@ -20,7 +20,10 @@ export async function describeThemes(
     const summary = await loadSummary(reader, id);
     if (summary?.read.some(({ id }) => a.has(id) || b.has(id))) summaries.push(summary);
   }
-  const candidates = [...Map.groupBy(summaries, ({ scan }) => scan.name ?? scan.id)].map(([name, runs]) => {
+  const candidates = [
+    ...Map.groupBy(summaries, ({ scan }) => JSON.stringify([scan.name ?? scan.id, scan.question])),
+  ].map(([, runs]) => {
+    const name = runs[0]?.scan.name ?? runs[0]?.scan.id;
     const read = runs.flatMap((run) => run.read);
     return { name, runs, readA: read.filter(({ id }) => a.has(id)), readB: read.filter(({ id }) => b.has(id)) };
   });
@@ -38,7 +41,7 @@ export async function describeThemes(
     return { name: inRuns[0]?.name, ...trend, gap: Math.abs(rateOf(trend.after) - rateOf(trend.before)) };
   });
   const moved = rows.filter(({ direction }) => direction !== "steady").sort((x, y) => y.gap - x.gap);
-  const heading = `themes of scan ${name}, which read ${readA.length} and ${readB.length}`;
+  const heading = `themes of ${name}, which read ${readA.length} and ${readB.length}`;
   if (moved.length === 0) return [`${heading}: all ${rows.length} within noise`];
   return [
     `${heading}:`,

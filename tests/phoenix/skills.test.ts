@@ -95,7 +95,11 @@ test("every folder of skills/ is a built-in skill of the same name", () => {
   expect(builtInSkills.flatMap(scriptsOf).length).toBeGreaterThan(20);
 });
 
-describe.each(builtInSkills.filter((skill) => scriptsOf(skill).length > 0))("skill $name", (skill) => {
+/** Their scripts ask a model, so tests of their own run them through the engine. */
+const NEED_A_MODEL = ["find-failures"];
+const withScripts = builtInSkills.filter((skill) => scriptsOf(skill).length > 0 && !NEED_A_MODEL.includes(skill.name));
+
+describe.each(withScripts)("skill $name", (skill) => {
   // Its scripts run in order over one workspace, as a model's calls would.
   const files = new Map(
     Object.entries(skill.files).map(([path, text]) => [

@@ -18,7 +18,7 @@ test("shares are of what was read, with intervals only from a sample", () => {
   const read = findingsOf([...times(2, "refund"), "odd", ...times(5, "fine")]);
   const findings = [...read, { id: "lost", unread: "Not found" }];
   const [heading, first] = report(summarize(resultsOf(findings, { total: 12, population: 12 }), groupingOf(read)));
-  expect(heading).toBe("Scan s1: 3 findings in 8 traces read (38%). 4 traces not read, and in no figure.");
+  expect(heading).toBe("s1: 3 findings in 8 traces read (38%). 4 traces not read, and in no figure.");
   expect(first).toBe("T1 refund: 2, 25%");
   const sampled = summarize(resultsOf(findings, { population: 900 }), groupingOf(read));
   expect(report(sampled)[1]).toBe("T1 refund: 2, 25% (7%–59%)");
@@ -58,7 +58,7 @@ test("an overruled finding leaves the counts and passes, and only reviewed ones 
     { trace_id: "trace-2", labelled_by: "model" },
     overruled,
   ]);
-  expect(reviewedRows(summary, theme)).toMatchObject([overruled, confirmed]);
+  expect(reviewedRows(summary, theme)).toMatchObject([overruled, { ...confirmed, label: "fail" }]);
 });
 
 test("a pipe picks findings only where it has filtered some out", () => {
