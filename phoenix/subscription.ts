@@ -33,17 +33,19 @@ export async function* readJsonParts(body: ReadableStream<Uint8Array<ArrayBuffer
   }
 }
 
-/** Runs a GraphQL subscription over HTTP, and yields each result. Leaving the loop closes the connection. */
+/** Runs a GraphQL subscription over HTTP, and yields each result. Leaving the loop, or `hangUp`, closes the connection. */
 export async function* subscribe<Data>(
   phoenix: PhoenixClient,
   schema: z.ZodType<Data>,
   query: string,
   variables: object,
+  hangUp?: AbortSignal,
 ): AsyncGenerator<Data> {
   const response = await phoenix.send("/graphql", {
     method: "POST",
     headers: { "content-type": "application/json", accept: ACCEPT },
     body: JSON.stringify({ query, variables }),
+    signal: hangUp,
   });
   const type = response.headers.get("content-type") ?? "no content type";
   if (!response.body || !/multipart|json/.test(type)) {
