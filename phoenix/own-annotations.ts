@@ -1,8 +1,9 @@
 /** The identifier of Perch's annotations and notes. Phoenix keeps one annotation per target, name and identifier. */
 export const PERCH_IDENTIFIER = "perch";
 
-/** Select `annotatorKind identifier` to tell annotations apart. */
+/** Select `name annotatorKind identifier` to tell annotations apart. */
 export interface Authored {
+  name?: string;
   annotatorKind: string;
   identifier: string;
 }
@@ -12,7 +13,7 @@ export function isPerchs({ identifier }: Pick<Authored, "identifier">): boolean 
   return identifier.split(":")[0] === PERCH_IDENTIFIER;
 }
 
-/** The kind alone does not tell: Phoenix 20.3 marks every note HUMAN, whoever wrote it. */
+/** Phoenix 20.3 marks every note HUMAN, whoever wrote it. Any other of Perch's is HUMAN only once a person has edited it. */
 export function isPersons(annotation: Authored): boolean {
-  return annotation.annotatorKind === "HUMAN" && !isPerchs(annotation);
+  return annotation.annotatorKind === "HUMAN" && !(isPerchs(annotation) && annotation.name === "note");
 }
