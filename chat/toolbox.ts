@@ -1,3 +1,6 @@
+import { noop, once } from "es-toolkit";
+import { awaitExperiments } from "@/jobs/await-experiments";
+import { PhoenixClient } from "@/phoenix/client";
 import { clientTools } from "@/tools/index";
 import type { ToolContext } from "@/tools/tool";
 import { actOnPage } from "./chat-page";
@@ -28,6 +31,16 @@ export function createToolbox(
       skills: preferences.skills,
       ask: askAndStepAside,
       actOnPage: actOnPage(setting, turn.outputLimit),
+      awaitExperiments(ids, until, onProgress) {
+        const phoenix = new PhoenixClient(setting.host.phoenix(state.record.phoenix), signal);
+        // Stored, so that a restart keeps the deadline.
+        const store = once(() => state.save().catch(noop));
+        const showAndStore: typeof onProgress = (progress) => {
+          onProgress(progress);
+          store();
+        };
+        return awaitExperiments(phoenix, ids, { signal, until, onProgress: showAndStore });
+      },
       files: () => state.files,
       runShell: (script) => shell.run(script, { page: state.record.page, preferences, approvals, ask, signal }),
       settleChanges: async (ids) => (await approvals?.settle(ids, signal, letNextCallStart)) ?? "",

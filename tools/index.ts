@@ -5,6 +5,7 @@ import { loadSkill } from "./load-skill";
 import { page } from "./page";
 import { show } from "./show";
 import type { ClientTool } from "./tool";
+import { wait } from "./wait";
 
 /** The tools that the chat engine runs, by the name that the model calls. */
 export const clientTools: Readonly<Record<string, ClientTool>> = {
@@ -14,4 +15,5 @@ export const clientTools: Readonly<Record<string, ClientTool>> = {
   ask_user: askUser,
   load_skill: loadSkill,
   delegate,
+  wait,
 };

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { ExperimentProgress } from "@/jobs/await-experiments";
 import type { Files, ShellOutput } from "@/shell/types";
 import type { Skill } from "@/skills/skill";
 import type { PageDetails, PageInput } from "./page";
@@ -42,6 +43,12 @@ export interface ToolContext<Details> {
   settleChanges(ids: readonly string[]): Promise<string>;
   /** Resolves with the page as read back. `onStaged` hears of each change before the user is asked. */
   actOnPage(actions: PageInput["actions"], onStaged: (staged: PageDetails["staged"]) => void): Promise<string>;
+  /** Resolves with their scores once they have ended, or at the time `until`. */
+  awaitExperiments(
+    ids: string[],
+    until: number | undefined,
+    onProgress: (progress: ExperimentProgress[]) => void,
+  ): Promise<string>;
   ask(items: QuestionItem[]): Promise<Answers>;
   runSubagent(task: string, onProgress: (progress: SubagentProgress) => void): Promise<string>;
   /** Shown at once, and stored with the call. The model never sees it. */

@@ -19,9 +19,10 @@ import { toVersionInput } from "@/changes/prompts/version-input";
 import { refuse } from "@/changes/refuse";
 import { toProblem } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
+import { findSplit } from "@/phoenix/datasets";
 import { readAttached } from "@/phoenix/evaluators";
 import { experimentPath, statusOf } from "@/phoenix/experiments/summary";
-import { findNamed, type Named, namedSchema, readNode } from "@/phoenix/nodes";
+import { findNamed } from "@/phoenix/nodes";
 import { count } from "@/phoenix/transcript/words";
 
 const MAX_REPETITIONS = 30;
@@ -41,23 +42,6 @@ const schema = z.strictObject({
 });
 
 type Payload = z.infer<typeof schema>;
-
-async function findSplits(phoenix: PhoenixClient, dataset: Named, wanted: string[]): Promise<Named[]> {
-  if (wanted.length === 0) return [];
-  const { splits } = await readNode(
-    phoenix,
-    dataset.id,
-    "splits { id name }",
-    z.object({ splits: z.array(namedSchema) }),
-  );
-  const names = splits.map(({ name }) => name).join(", ") || "none";
-  return wanted.map(
-    (text) =>
-      splits.find(({ id, name }) => id === text || name === text) ??
-      splits.find(({ name }) => name.toLowerCase() === text.trim().toLowerCase()) ??
-      refuse(`Dataset "${dataset.name}" has no split "${text}". It has: ${names}.`),
-  );
-}
 
 async function readSaved(
   phoenix: PhoenixClient,
@@ -113,7 +97,7 @@ ${PROMPT_FIELDS_HELP}
     ]);
     const [content, splits, attached] = await Promise.all([
       revisePrompt(phoenix, payload, saved?.content),
-      findSplits(phoenix, dataset, payload.splits),
+      Promise.all(payload.splits.map((split) => findSplit(phoenix, dataset.id, split))),
       readAttached(phoenix, dataset.id),
     ]);
     const splitIds = splits.length > 0 ? uniq(splits.map(({ id }) => id)) : undefined;

@@ -7,6 +7,7 @@ import { page } from "./page";
 import { searchPhoenix } from "./search-phoenix";
 import { show } from "./show";
 import type { StepView } from "./step-view";
+import { wait } from "./wait";
 import { webSearch } from "./web-search";
 
 const VIEWS = new Map<string, unknown>([
@@ -17,6 +18,7 @@ const VIEWS = new Map<string, unknown>([
   ["page", page],
   ["search_phoenix", searchPhoenix],
   ["show", show],
+  ["wait", wait],
   ["web_search", webSearch],
 ]);
 
