@@ -1,6 +1,7 @@
 import { partition, uniqBy } from "es-toolkit";
 import type { PhoenixClient } from "@/phoenix/client";
 import { briefDrafts } from "./briefing/drafts";
+import { briefList } from "./briefing/lists";
 import { briefObject } from "./briefing/objects";
 import { describePage } from "./briefing/page";
 import { briefProject } from "./briefing/project";
@@ -33,13 +34,14 @@ export async function briefPage(
       object.type === "project" ? briefProject(phoenix, object, context) : briefObject(phoenix, object, hasVersion);
     return orFailure(brief, (failure) => ({ object, failure, sections: [] }));
   };
-  const [{ briefs, rowIds }, otherBriefs] = await Promise.all([
+  const [{ briefs, rowIds }, otherBriefs, list] = await Promise.all([
     briefTraces(phoenix, traced, context.selectedRows ?? []),
     Promise.all(others.map(briefOther)),
+    briefList(phoenix, context.view),
   ]);
   const ordered = objects.flatMap((object) => [...briefs, ...otherBriefs].filter((brief) => brief.object === object));
   const page = describePage(context, ordered, rowIds);
-  return fit([page, ...ordered.flatMap(({ sections }) => sections), ...briefDrafts(context)], budget);
+  return fit([page, ...list, ...ordered.flatMap(({ sections }) => sections), ...briefDrafts(context)], budget);
 }
 
 /** Shares the budget evenly, and passes on what a short section leaves. */

@@ -8,6 +8,7 @@ import { type Brief, fieldsSection, orFailure } from "./shared";
 /** GraphQL cannot group, so names are counted over the latest spans. More would delay the first answer. */
 const SAMPLE = 200;
 const TOP = 8;
+const TOP_ERRORS = 3;
 const MESSAGE_LENGTH = 160;
 
 const FAILED = `filterCondition: "status_code == 'ERROR'"`;
@@ -77,7 +78,7 @@ export async function briefProject(phoenix: PhoenixClient, object: PageObject, c
   ]);
   const { cost } = project.costSummary.total;
   const among = (sample: unknown[], total: number): string =>
-    total > sample.length ? `, among the latest ${sample.length}` : "";
+    total > sample.length ? `, counted in only the latest ${sample.length} of ${total}` : "";
   const section = fieldsSection("project", {
     name: project.name,
     description: project.description,
@@ -93,7 +94,9 @@ export async function briefProject(phoenix: PhoenixClient, object: PageObject, c
     tokens: { prompt: project.prompt, completion: project.completion },
     "cost in USD": cost && Number(cost.toPrecision(4)),
     [`commonest spans${among(project.latest, project.spans)}`]: commonest(project.latest),
-    [`commonest failed spans${among(project.latestFailed, project.failedSpans)}`]: commonest(project.latestFailed),
+    [`commonest failed spans${among(project.latestFailed, project.failedSpans)}`]: commonest(project.latestFailed, {
+      withErrors: true,
+    }),
     "span annotations": project.spanAnnotationNameCounts,
     "trace annotations": project.traceAnnotationNameCounts,
     "session annotations": project.sessionAnnotationNameCounts,
@@ -101,15 +104,30 @@ export async function briefProject(phoenix: PhoenixClient, object: PageObject, c
   return { object, name: project.name, sections: [section] };
 }
 
-function commonest(spans: z.infer<typeof sampledSchema>[]): object[] {
-  return Object.values(groupBy(spans, ({ name, spanKind }) => `${spanKind} ${name}`))
+type Sampled = z.infer<typeof sampledSchema>;
+
+function largestGroups(spans: Sampled[], keyOf: (span: Sampled) => string, limit: number): Sampled[][] {
+  return Object.values(groupBy(spans, keyOf))
     .sort((a, b) => b.length - a.length)
-    .slice(0, TOP)
-    .map(([latest, ...others]) => ({
-      name: latest?.name,
-      kind: latest?.spanKind.toUpperCase(),
-      count: others.length + 1,
-      latest: latest?.spanId,
-      error: clip(oneLine(latest?.statusMessage ?? ""), MESSAGE_LENGTH) || undefined,
-    }));
+    .slice(0, limit);
+}
+
+/** Messages that differ only in a number or an id are one error. */
+function commonestErrors(spans: Sampled[]): object[] {
+  const shapeOf = ({ statusMessage = "" }: Sampled): string =>
+    statusMessage.slice(0, MESSAGE_LENGTH).replace(/\S*\d\S*/g, "#");
+  return largestGroups(spans, shapeOf, TOP_ERRORS).map(([latest, ...others]) => ({
+    count: others.length + 1,
+    like: clip(oneLine(latest?.statusMessage ?? ""), MESSAGE_LENGTH),
+    span: latest?.spanId,
+  }));
+}
+
+function commonest(spans: Sampled[], { withErrors = false } = {}): object[] {
+  return largestGroups(spans, ({ name, spanKind }) => `${spanKind} ${name}`, TOP).map((group) => ({
+    name: group[0]?.name,
+    kind: group[0]?.spanKind.toUpperCase(),
+    count: group.length,
+    topErrors: withErrors ? commonestErrors(group) : undefined,
+  }));
 }

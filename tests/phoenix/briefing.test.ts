@@ -85,7 +85,7 @@ test("sums up a project's range, and names the selected rows by their hex ids", 
   expect(sections.project).toContain("traces: 2\ntraces with a failed span: 1\nspans: 26\nfailed spans: 1");
   expect(sections.project).toContain("spans that match the page's filter: 2");
   expect(sections.project).toContain(
-    `{"name":"refund_order","kind":"TOOL","count":1,"latest":"${toolId}","error":"Card expired"}`,
+    `{"name":"refund_order","kind":"TOOL","count":1,"topErrors":[{"count":1,"like":"Card expired","span":"${toolId}"}]}`,
   );
   expect(sections.page).toContain(`Selected rows (1):\n- span (span id ${toolId}`);
   expect(sections.page).toContain('Selected text: "a\\nView: b"');
@@ -156,5 +156,13 @@ test.each(["phoenix-unreachable", "phoenix-signed-out", "phoenix-needs-tab"] as 
   const client = new PhoenixClient({ baseUrl: phoenixUrl, fetch: () => Promise.reject(new PerchError(kind, "No.")) });
   for (const object of [project, trace]) {
     await expect(brief({ objects: [object] }, undefined, client)).rejects.toMatchObject({ kind });
+  }
+});
+
+test("on a page that lists objects, names them", async () => {
+  await createDataset(uniqueName("dataset"), [{ input: { city: "Oslo" } }]);
+  await createPrompt(uniqueName("prompt"), [{ role: "system", content: "Be brief" }]);
+  for (const view of ["projects", "datasets", "prompts"]) {
+    expect((await brief({ view, objects: [] }))[view]).toMatch(new RegExp(`${view}:\\n- {.*"name":`));
   }
 });
