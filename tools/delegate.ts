@@ -4,7 +4,7 @@ import type { ClientTool, SubagentProgress } from "./tool";
 
 const inputSchema = z.object({
   tasks: z
-    .array(z.object({ title: z.string(), task: z.string().describe("Complete: the sub-agent sees nothing else") }))
+    .array(z.object({ title: z.string(), task: z.string().describe("Complete: it sees the page, but not this chat") }))
     .min(1)
     .max(6),
 });
@@ -18,7 +18,7 @@ export interface DelegateDetails {
 
 export const delegate: ClientTool<DelegateInput, DelegateDetails> = {
   description:
-    "Runs sub-agents side by side, each with a fresh context and a read-only shell, and returns their short answers. " +
+    "Runs sub-agents side by side, each with a fresh context and a read-only shell, and returns their 200-word answers. " +
     "For separate investigations that each need much reading.",
   inputSchema,
   async run({ tasks }, context) {

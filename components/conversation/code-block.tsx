@@ -7,9 +7,11 @@ interface CodeBlockProps {
   text: string;
   /** For a tool's input or output: wrapped, and scrolling past a few lines. */
   compact?: boolean;
+  /** Wrapped. */
+  prose?: boolean;
 }
 
-export function CodeBlock({ label, text, compact }: CodeBlockProps): ReactElement {
+export function CodeBlock({ label, text, compact, prose }: CodeBlockProps): ReactElement {
   return (
     <div className="rounded-lg border border-line bg-surface">
       <div className="flex items-center justify-between pl-2.5 text-muted text-xs">
@@ -21,7 +23,8 @@ export function CodeBlock({ label, text, compact }: CodeBlockProps): ReactElemen
         tabIndex={0}
         className={clsx(
           "overflow-auto rounded-b-lg px-2.5 pb-2 font-mono text-xs/normal -outline-offset-2",
-          compact && "wrap-anywhere max-h-56 whitespace-pre-wrap",
+          (compact || prose) && "wrap-anywhere whitespace-pre-wrap",
+          compact && "max-h-56",
         )}
       >
         {text}

@@ -9,6 +9,9 @@ import { ChatScope } from "./chat-scope";
 import { CodeBlock } from "./code-block";
 import { splitBlocks } from "./markdown-blocks";
 
+/** Blocks in these languages mostly hold a prompt, which reads better wrapped. */
+const PROSE = ["text", "txt", "markdown", "md"];
+
 function Link({ href = "", title, children }: { href?: string; title?: string; children?: ReactNode }): ReactElement {
   const { phoenix } = use(ChatScope);
   const spanId = citedSpan(phoenix, href);
@@ -34,7 +37,9 @@ const COMPONENTS: Components = {
     const code = node?.children.find((child) => child.type === "element");
     const text = code?.children.find((child) => child.type === "text")?.value ?? "";
     const language = /language-(\S+)/.exec(String(code?.properties.className))?.[1];
-    return <CodeBlock label={language ?? "code"} text={text.replace(/\n$/, "")} />;
+    return (
+      <CodeBlock label={language ?? "code"} text={text.replace(/\n$/, "")} prose={PROSE.includes(language ?? "text")} />
+    );
   },
   table: ({ children }) => (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
