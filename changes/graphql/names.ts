@@ -1,8 +1,9 @@
-import { attempt, chunk, groupBy, uniq } from "es-toolkit";
+import { chunk, groupBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import type { Cell } from "@/changes/preview";
 import { PerchError, toProblem } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
+import { nodeTypeOf } from "@/phoenix/nodes";
 
 const MAX_IDS = 5_000;
 
@@ -30,10 +31,9 @@ const PATHS: Record<string, (id: string, object: Found) => string> = {
 };
 
 /** Phoenix skips stray characters in an id, which would hide its object from the card. */
-function decode(id: string): { type: string; number: string } {
-  const [, text] = attempt(() => atob(id));
-  const [, type, number] = /^([A-Z]\w*):(\d+)$/.exec(text ?? "") ?? [];
-  if (type && number) return { type, number };
+function typeOf(id: string): string {
+  const type = nodeTypeOf(id);
+  if (type) return type;
   throw new PerchError("invalid", `"${id}" is not a node id. Look the object's \`id\` up with phoenix-gql.`);
 }
 
@@ -58,13 +58,13 @@ export async function nameIds(
 ): Promise<Map<string, Cell>> {
   if (ids.length > MAX_IDS) throw new PerchError("invalid", `It names over ${MAX_IDS} objects. Propose it in parts.`);
   const cells = new Map<string, Cell>();
-  for (const [type, ofType] of Object.entries(groupBy(uniq(ids), (id) => decode(id).type))) {
+  for (const [type, ofType] of Object.entries(groupBy(uniq(ids), typeOf))) {
     for (const batch of chunk(ofType, IDS_PER_QUERY)) {
       const objects = type in FIELDS || hasName(type) ? await lookUp(phoenix, type, batch) : {};
       for (const [index, id] of batch.entries()) {
         const object = objects[`n${index}`];
         const name = object?.name ?? object?.traceId ?? object?.sessionId;
-        const text = name ? `${type} "${name}"` : `${type} #${decode(id).number}`;
+        const text = name ? `${type} "${name}"` : atob(id).replace(":", " #");
         const path = object && PATHS[type]?.(encodeURIComponent(id), object);
         cells.set(id, path ? { text, path } : text);
       }

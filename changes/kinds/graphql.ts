@@ -1,3 +1,4 @@
+import { upperFirst } from "es-toolkit";
 import { z } from "zod";
 import { describeMutation } from "@/changes/graphql/mutations";
 import { nameIds } from "@/changes/graphql/names";
@@ -6,11 +7,21 @@ import { defineChange } from "@/changes/kind";
 import { type Cell, cellText, type PreviewBlock } from "@/changes/preview";
 import { count } from "@/phoenix/transcript/words";
 
-/** `deleteDataset` reads as "Delete dataset". */
+const MAX_LISTED = 3;
+
+/** Such as `Delete dataset "golden"`, or `Transfer traces to project: 12 objects`. */
 function titleOf(name: string, objects: Cell[]): string {
-  const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  const subject = objects.length > 2 ? count(objects.length, "object") : objects.map(cellText).join(", ");
-  return `${words.charAt(0).toUpperCase()}${words.slice(1)}${subject && `: ${subject}`}`;
+  const action = upperFirst(name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+  const subject = objects.length > MAX_LISTED ? count(objects.length, "object") : objects.map(cellText).join(", ");
+  const [type = ""] = subject.split(" ");
+  if (!subject) return action;
+  return name.endsWith(type) ? action + subject.slice(type.length) : `${action}: ${subject}`;
+}
+
+function objectsBlock(rows: [Cell, string, string][]): PreviewBlock {
+  return rows.length > MAX_LISTED
+    ? { type: "table", label: "Objects", columns: ["Object", "Argument", "Id"], rows }
+    : { type: "fields", fields: rows.map(([after, label]) => ({ label, after })) };
 }
 
 export default defineChange({
@@ -35,9 +46,9 @@ The mutations: sed -n '/^type Mutation /,/^}/p' /phoenix/schema.graphql
       ids.map(({ id }) => id),
       hasName,
     );
-    const rows = ids.map(({ argument, id }) => [names.get(id) ?? id, argument, id]);
+    const rows = ids.map(({ argument, id }): [Cell, string, string] => [names.get(id) ?? id, argument, id]);
     const blocks: (PreviewBlock | false)[] = [
-      rows.length > 0 && { type: "table", label: "Objects", columns: ["Object", "Argument", "Id"], rows },
+      rows.length > 0 && objectsBlock(rows),
       { type: "code", label: "Mutation", text: query, editAt: ["query"] },
       Object.keys(variables).length > 0 && {
         type: "code",

@@ -66,11 +66,7 @@ export function Resume({ change: { id, revision, resumable } }: { change: Change
     <>
       <p>Part of it may have been written. Resume looks that up, and writes only the rest.</p>
       <div className="flex flex-wrap gap-1.5">
-        <ApproveButton
-          label="Resume"
-          variant="primary"
-          onApprove={() => action.run(() => engine.acceptChange(id, revision))}
-        />
+        <ApproveButton label="Resume" onApprove={() => action.run(() => engine.acceptChange(id, revision))} />
         <CoverNotice />
       </div>
       <Outcome of={action} />

@@ -17,12 +17,11 @@ function placeOf(button: HTMLElement | null): string | undefined {
 
 interface ApproveButtonProps {
   label: string;
-  variant: "primary" | "danger";
   onApprove(): void;
 }
 
 /** Takes only a click or key that was meant for it: a real one, once it has stood still in plain sight. */
-export function ApproveButton({ label, variant, onApprove }: ApproveButtonProps): ReactElement {
+export function ApproveButton({ label, onApprove }: ApproveButtonProps): ReactElement {
   const button = useRef<HTMLButtonElement>(null);
   const [steadyAt, setSteadyAt] = useState<string>();
   useEffect(() => {
@@ -36,13 +35,16 @@ export function ApproveButton({ label, variant, onApprove }: ApproveButtonProps)
   }, []);
 
   function approve(event: MouseEvent): void {
-    if (isDeliberate(event) && steadyAt !== undefined && steadyAt === placeOf(button.current)) onApprove();
+    if (!isDeliberate(event) || steadyAt === undefined || steadyAt !== placeOf(button.current)) return;
+    // The button is about to go. The keyboard keeps its place, on the card.
+    button.current?.closest("section")?.focus({ preventScroll: true });
+    onApprove();
   }
 
   return (
     <Button
       ref={button}
-      variant={variant}
+      variant="primary"
       aria-disabled={steadyAt === undefined}
       onClick={approve}
       className="font-medium transition-opacity aria-disabled:cursor-default aria-disabled:opacity-50!"

@@ -34,9 +34,10 @@ export function ChangeCard({ change, origin, readOnly }: ChangeCardProps): React
   return (
     <section
       ref={useSightRef(isAsking ? id : undefined)}
+      tabIndex={-1}
       aria-label={`Change: ${title}`}
       className={clsx(
-        "flex min-w-0 shrink-0 flex-col gap-2.5 rounded-xl border bg-raised p-3 font-sans text-[13px]",
+        "flex min-w-0 shrink-0 flex-col gap-2.5 rounded-xl border bg-raised p-3 font-sans text-[13px] outline-none",
         isAsking ? "border-warning/60" : "border-line",
       )}
     >

@@ -3,7 +3,6 @@ import type { ReactElement } from "react";
 import { create } from "zustand";
 import { isWaiting } from "@/changes/change";
 import type { ChatRecord } from "@/chat/types";
-import { useView } from "@/components/app/view-state";
 import { IconButton } from "@/components/ui/button";
 import { onDemand } from "@/components/ui/on-demand";
 import { useIdsInView } from "./in-sight";
@@ -29,13 +28,9 @@ export function ChangesButton({ chat }: { chat: ChatRecord }): ReactElement {
 
 /** Stands in for the waiting cards that are out of sight. It floats, so that no button moves when it appears. */
 export function WaitingNotice({ chat }: { chat: ChatRecord }): ReactElement {
-  const tab = useView((state) => state.tab);
   const inView = useIdsInView();
   const isListOpen = useIsListOpen();
-  // The chat keeps its layout behind the other tabs.
-  const unseen = (useChanges(chat.phoenix) ?? [])
-    .filter(isWaiting)
-    .filter(({ id, fromTerminal }) => !inView.includes(id) || tab !== (fromTerminal ? "terminal" : "chat"));
+  const unseen = (useChanges(chat.phoenix) ?? []).filter((change) => isWaiting(change) && !inView.includes(change.id));
   const where = unseen.every(({ chatId }) => chatId !== chat.id) ? "in another chat" : "for you";
   return (
     <div role="status" className="pointer-events-none absolute inset-x-0 top-2 z-10 flex justify-center">

@@ -38,7 +38,7 @@ export function Terms({ change: { cost, irreversible } }: { change: Change }): R
 
 /** Without `blocks` the user has not seen the change, so it can only be rejected. */
 export function Decision({ change, blocks }: { change: Change; blocks: PreviewBlock[] | undefined }): ReactElement {
-  const { id, revision, irreversible } = change;
+  const { id, revision } = change;
   const [{ reason }, update] = useCardState(id);
   const action = useAction();
 
@@ -72,7 +72,6 @@ export function Decision({ change, blocks }: { change: Change; blocks: PreviewBl
           <ApproveButton
             key={revision}
             label="Accept"
-            variant={irreversible ? "danger" : "primary"}
             onApprove={() => action.run(() => engine.acceptChange(id, revision))}
           />
         )}

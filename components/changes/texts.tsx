@@ -66,7 +66,7 @@ function Piece({ type, text }: DiffPiece): ReactNode {
   return type === "added" ? (
     <ins className="rounded-xs bg-success/20 box-decoration-clone no-underline">{shown}</ins>
   ) : (
-    <del className="rounded-xs bg-danger/15 box-decoration-clone decoration-danger">{shown}</del>
+    <del className="rounded-xs bg-danger/15 box-decoration-clone decoration-danger has-[+ins]:mr-0.5">{shown}</del>
   );
 }
 

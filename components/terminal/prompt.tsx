@@ -7,7 +7,14 @@ import { engine } from "@/extension/hub/view-link";
 import type { PageContext } from "@/page/context";
 import { clearScreen, runScript, setDraft, useTerminalSession } from "./terminal-state";
 
-export function Prompt({ chatId, page }: { chatId: string; page: PageContext | undefined }): ReactElement {
+interface PromptProps {
+  chatId: string;
+  page: PageContext | undefined;
+  /** The script has ended, and a change of its waits for the user. */
+  waiting: boolean;
+}
+
+export function Prompt({ chatId, page, waiting }: PromptProps): ReactElement {
   const { runs, scripts, draft } = useTerminalSession(chatId);
   const input = useRef<HTMLTextAreaElement>(null);
   /** How far back in the history the input is, and what was typed before going there. */
@@ -57,11 +64,13 @@ export function Prompt({ chatId, page }: { chatId: string; page: PageContext | u
 
   return (
     <div className="flex shrink-0 items-start gap-2 border-line border-t bg-surface py-1.5 pr-1.5 pl-3 focus-within:border-line-strong">
-      <span className="flex h-7 w-3.5 items-center text-accent">{running ? <Spinner label="Running" /> : "$"}</span>
+      <span className="flex h-7 w-3.5 items-center text-accent">
+        {running && !waiting ? <Spinner label="Running" /> : "$"}
+      </span>
       <textarea
         ref={input}
         aria-label="Command"
-        placeholder={running ? "Ctrl+C stops it" : "Type a command"}
+        placeholder={running ? `${waiting ? "Waiting for you. " : ""}Ctrl+C stops it` : "Type a command"}
         rows={1}
         spellCheck={false}
         autoCapitalize="off"

@@ -1,5 +1,7 @@
-import { Fragment, type ReactElement, type ReactNode, useLayoutEffect, useRef } from "react";
+import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from "react";
+import { isWaiting } from "@/changes/change";
 import { TerminalCards } from "@/components/changes/cards";
+import { useChanges } from "@/components/changes/use-changes";
 import type { PageContext } from "@/page/context";
 import { Prompt } from "./prompt";
 import { RunView } from "./run-view";
@@ -45,6 +47,18 @@ export function Terminal({ chatId, phoenix, page, children }: TerminalProps): Re
   const screen = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => void screen.current?.scrollTo({ top: screen.current.scrollHeight }), [runs]);
 
+  const waiting = (useChanges(phoenix) ?? []).some(
+    (change) => change.chatId === chatId && change.fromTerminal && isWaiting(change),
+  );
+  // A card fills in after it appears.
+  useLayoutEffect(() => {
+    const run = waiting && screen.current?.lastElementChild;
+    if (!run) return;
+    const observer = new ResizeObserver(() => run.scrollIntoView({ block: "end" }));
+    observer.observe(run);
+    return () => observer.disconnect();
+  }, [waiting]);
+
   return (
     <div className="flex min-h-0 flex-1 flex-col font-mono text-xs/normal">
       <div
@@ -58,14 +72,14 @@ export function Terminal({ chatId, phoenix, page, children }: TerminalProps): Re
         {runs.length === 0 && <Introduction chatId={chatId} />}
         <TerminalCards chatId={chatId} phoenix={phoenix} until={runs[0]?.startedAt} />
         {runs.map((run, index) => (
-          <Fragment key={run.id}>
+          <div key={run.id} className="space-y-3">
             <RunView run={run} />
             <TerminalCards chatId={chatId} phoenix={phoenix} from={run.startedAt} until={runs[index + 1]?.startedAt} />
-          </Fragment>
+          </div>
         ))}
       </div>
       <div className="flex min-h-0 flex-col gap-2 px-3 pb-2 font-sans text-sm empty:hidden">{children}</div>
-      <Prompt chatId={chatId} page={page} />
+      <Prompt chatId={chatId} page={page} waiting={waiting} />
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { isPlainObject, minBy } from "es-toolkit";
 import type { ChangeKind } from "@/changes/kind";
 import { PerchError } from "@/lib/problem";
 import { readTableFile } from "@/lib/table-file";
+import { nodeTypeOf } from "@/phoenix/nodes";
 import { parseJsonObject } from "@/shell/arguments";
 import { type Command, type CommandContext, defineCommand, lines, UsageError } from "@/shell/command";
 import { MEGABYTE } from "@/shell/limits";
@@ -13,8 +14,15 @@ type Payload = Record<string, unknown>;
 
 const kindFiles = import.meta.glob<ChangeKind>("../../changes/kinds/*.ts", { import: "default", eager: true });
 
-/** JSON keeps its types. The cells of a CSV are text. */
+const WORD = /[^\s",[\]]+/g;
+
+const isId = (text: string): boolean => /^([\da-f]{16}){1,2}$/i.test(text) || nodeTypeOf(text) !== undefined;
+
+/** JSON keeps its types, and the cells of a CSV are text. Bare ids are rows too, where a table would lose the first. */
 function readRows(name: string, bytes: Uint8Array): unknown[] {
+  const text = new TextDecoder().decode(bytes);
+  const ids = text.matchAll(WORD).every(([word]) => isId(word)) && text.match(WORD);
+  if (ids) return ids;
   const { columns, rows, records } = readTableFile(name, bytes);
   return records ?? rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
 }

@@ -19,11 +19,11 @@ test("the card names the real field and its objects, whatever the alias, comment
   const query = `# harmless\nmutation Rename($id: ID! = "${id}") { patchProject: deleteProject(id: $id) { __typename } }`;
   const { change, blocks } = await preview("graphql", { query });
   expect(change).toMatchObject({
-    title: `Delete project: Project "${name}"`,
+    title: `Delete project "${name}"`,
     irreversible: expect.stringContaining("for good"),
   });
   expect(blocks).toMatchObject([
-    { rows: [[{ text: `Project "${name}"`, path: `/projects/${encodeURIComponent(id)}` }, "id", id]] },
+    { fields: [{ label: "id", after: { text: `Project "${name}"`, path: `/projects/${encodeURIComponent(id)}` } }] },
     { text: expect.not.stringContaining("harmless") },
   ]);
 });
@@ -35,7 +35,7 @@ test("a span named by its node id links to that span", async () => {
     "mutation($input: CreateSpanAnnotationInput!) { createSpanAnnotations(input: [$input]) { __typename } }";
   const { blocks } = await (await openDesk()).preview("graphql", { query, variables: { input } });
   expect(blocks[0]).toMatchObject({
-    rows: [[{ text: 'Span "support_agent"', path: `/redirects/spans/${rootId}` }, "input.spanId", input.spanId]],
+    fields: [{ label: "input.spanId", after: { text: 'Span "support_agent"', path: `/redirects/spans/${rootId}` } }],
   });
 });
 

@@ -14,6 +14,7 @@ async function propose(script: string, file = "") {
 }
 
 const examples = [{ q: "Zürich — 東京", a: "yes" }];
+const ids = ["a".repeat(32), "1234567890123456", btoa("Span:1")];
 const typed = [{ input: { n: 1 }, output: null }];
 
 test.for<[string, string, string, unknown[]]>([
@@ -26,6 +27,8 @@ test.for<[string, string, string, unknown[]]>([
   ],
   ["JSON Lines", `cat file | propose dataset '{"name":"d"}'`, `${JSON.stringify(typed[0])}\n`, typed],
   ["a JSON array", `echo '{"name":"d"}' | propose dataset --file file`, JSON.stringify(typed, null, 2), typed],
+  ["bare ids", `propose dataset '{"name":"d"}' < file`, `${ids.join("\r\n")}\n`, ids],
+  ["quoted ids", `jq '.[]' file | propose dataset '{"name":"d"}'`, JSON.stringify(ids), ids],
   ["the payload on stdin", "propose dataset < file", JSON.stringify({ name: "d", examples: typed }), typed],
   ["the payload's file", "propose dataset --file file", JSON.stringify({ name: "d", examples: typed }), typed],
 ])("rows come from %s", async ([, script, file, rows]) => {
