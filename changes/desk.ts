@@ -138,7 +138,10 @@ export class ChangeDesk implements ChangeCommands {
     const spent = changes.filter(
       ({ state, temporary }) => temporary || ["staged", "rejected", "failed", "undone"].includes(state),
     );
-    await this.#ledger.delete(spent.map(({ id }) => id));
+    const ids = spent.map(({ id }) => id);
+    // So that views stop showing them as waiting.
+    await this.withdraw(ids, "Its chat was deleted.");
+    await this.#ledger.delete(ids);
   }
 
   #step<Result>(id: string, take: (stored: StoredChange) => Promise<Result>): Promise<Result> {

@@ -32,7 +32,7 @@ function Stream({ name, text }: { name: "stdout" | "stderr"; text: string }): Re
 
 export const RunView = memo(
   ({ run: { script, output } }: { run: Run }): ReactElement => (
-    <div className="flex flex-col gap-0.5 [contain-intrinsic-size:auto_3rem] not-last:[content-visibility:auto]">
+    <div className="flex flex-col gap-0.5">
       <p className="flex gap-2">
         <span aria-hidden className="select-none text-accent">
           $

@@ -72,7 +72,7 @@ export function Terminal({ chatId, phoenix, page, children }: TerminalProps): Re
         {runs.length === 0 && <Introduction chatId={chatId} />}
         <TerminalCards chatId={chatId} phoenix={phoenix} until={runs[0]?.startedAt} />
         {runs.map((run, index) => (
-          <div key={run.id} className="space-y-3">
+          <div key={run.id} className="space-y-3 [contain-intrinsic-size:auto_3rem] not-last:[content-visibility:auto]">
             <RunView run={run} />
             <TerminalCards chatId={chatId} phoenix={phoenix} from={run.startedAt} until={runs[index + 1]?.startedAt} />
           </div>
