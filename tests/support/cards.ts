@@ -11,6 +11,7 @@ export async function accept(card: Locator, label = "Accept"): Promise<void> {
   await button.scrollIntoViewIfNeeded();
   await expect(async () => {
     await button.click();
-    await expect(button.and(card.locator(":enabled"))).toHaveCount(0, { timeout: 1000 });
+    // A click that counts moves the focus to the card.
+    expect(await button.evaluateAll((buttons) => buttons.some((one) => one === document.activeElement))).toBe(false);
   }).toPass();
 }
