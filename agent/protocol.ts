@@ -36,7 +36,10 @@ export const streamMetadataSchema = z.object({ usage: usageSchema.optional(), pr
 /** The `toolMetadata` of each tool call. */
 export const toolFlagSchema = z.object({ runs: z.enum(["client", "server"]) });
 
-export type BackendRequest = z.input<typeof backendRequestSchema>;
+export type BackendRequest = z.input<typeof backendRequestSchema> & {
+  /** Where a team server holds the chat: what it needs in place of `messages`. */
+  session?: object;
+};
 export type Usage = z.infer<typeof usageSchema>;
 
 /** Answers with one model step as a UI message stream, or with a status of 400 or more and a `Problem` as JSON. */

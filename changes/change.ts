@@ -39,6 +39,8 @@ export interface Change extends ChangeOrigin, Omit<Preview, "blocks"> {
   appliedAt?: number;
   /** While `interrupted`: accepting again looks up what was written, and writes the rest. */
   resumable?: boolean;
+  /** Set by a shared store: another engine is deciding or writing it, so here it can only be read. */
+  heldElsewhere?: boolean;
 }
 
 export function isWaiting({ state, offered }: Change): boolean {

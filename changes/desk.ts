@@ -153,13 +153,14 @@ export class ChangeDesk implements ChangeCommands {
     return result;
   }
 
-  #wasCutOff({ id, state }: Change): boolean {
-    return (state === "applying" || state === "undoing") && !this.#steps.has(id);
+  #wasCutOff({ id, state, heldElsewhere }: Change): boolean {
+    return (state === "applying" || state === "undoing") && !heldElsewhere && !this.#steps.has(id);
   }
 
   async #loadAtRest(id: string): Promise<StoredChange> {
     const stored = await this.#ledger.load(id);
-    const { state, kind } = stored.change;
+    const { state, kind, heldElsewhere } = stored.change;
+    if (heldElsewhere) return stored;
     if (state === "undoing")
       return this.#move(stored, { state: "applied", note: "Perch was closed during Undo. Undo again to finish." });
     if (state !== "applying") return stored;

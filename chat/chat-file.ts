@@ -10,7 +10,7 @@ import { WORKSPACE_DIRECTORY } from "@/shell/types";
 import { type ChatState, newRecord } from "./chat-state";
 import { MAX_IMPORT_BYTES } from "./limits";
 import { withCallsInterrupted } from "./messages";
-import type { StoredChat } from "./store";
+import type { FileVersion, StoredChat } from "./store";
 import { toTitle } from "./title";
 import type { ChatMessage, MessageMetadata } from "./types";
 
@@ -41,29 +41,39 @@ const workspacePathSchema = z
     "is outside the workspace",
   );
 
+export const fileVersionSchema = z.object({
+  position: z.int32().min(0),
+  path: workspacePathSchema,
+  base64: z.string().nullable(),
+});
+
+type EncodedFile = z.infer<typeof fileVersionSchema>;
+
+export function encodeFile({ content, ...version }: FileVersion): EncodedFile {
+  return { ...version, base64: content && uint8ArrayToBase64(content) };
+}
+
+export function decodeFile({ base64, ...version }: EncodedFile): FileVersion {
+  return { ...version, content: base64 === null ? null : base64ToUint8Array(base64) };
+}
+
 const chatFileSchema = z.object({
   format: z.literal(FORMAT, "pick a file that History > Export as JSON made"),
   version: z.literal(VERSION, `must be ${VERSION}; a later version needs a later Perch`),
   title: z.string(),
   createdAt: z.number(),
   messages: z.array(z.looseObject({ role: z.enum(["user", "assistant"]), metadata: metadataSchema })),
-  files: z.array(
-    z.object({ position: z.number().int().min(0), path: workspacePathSchema, base64: z.string().nullable() }),
-  ),
+  files: z.array(fileVersionSchema),
 });
 
 export function toChatFile({ record, messages, fileVersions }: ChatState): string {
-  const files = fileVersions.map(({ content, ...version }) => ({
-    ...version,
-    base64: content && uint8ArrayToBase64(content),
-  }));
   const json = JSON.stringify({
     format: FORMAT,
     version: VERSION,
     title: record.title,
     createdAt: record.createdAt,
     messages,
-    files,
+    files: fileVersions.map(encodeFile),
   });
   if (json.length > MAX_IMPORT_BYTES) {
     const message = `With its files this chat is over the ${MAX_IMPORT_BYTES / 2 ** 20} MB that an export can hold. Export it as Markdown, and download its files.`;
@@ -85,9 +95,7 @@ export async function fromChatFile(phoenix: string, json: string): Promise<Store
     return {
       record: { ...newRecord(phoenix, false), title: toTitle(file.title), createdAt: file.createdAt },
       messages: messages.map((message) => withCallsInterrupted(message)),
-      files: file.files
-        .map(({ base64, ...version }) => ({ ...version, content: base64 === null ? null : base64ToUint8Array(base64) }))
-        .toSorted((a, b) => a.position - b.position),
+      files: file.files.map(decodeFile).toSorted((a, b) => a.position - b.position),
     };
   } catch (error) {
     const reason =

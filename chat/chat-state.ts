@@ -1,8 +1,9 @@
 import { generateId } from "ai";
-import { Mutex, throttle } from "es-toolkit";
-import { PerchError, toProblem } from "@/lib/problem";
+import { isEqual, Mutex, throttle } from "es-toolkit";
+import { PerchError, type Problem, toProblem } from "@/lib/problem";
 import type { FileEdits, Files } from "@/shell/types";
-import type { ChatStore, FileVersion, StoredChat } from "./store";
+import { changedFields } from "./record-changes";
+import type { ChatCommit, ChatStore, FileVersion, StoredChat } from "./store";
 import type { ChatMessage, ChatRecord, ChatUpdate } from "./types";
 import { currentFiles, listFiles } from "./workspace";
 
@@ -57,11 +58,17 @@ function addLag(lag: Lag, { record = false, messages = Infinity, files = Infinit
 
 /** One chat in memory. Watchers hear of each change by themselves; the store gets it at the next `save`. */
 export class ChatState {
+  /** Hears that another engine has got in the way. */
+  onConflict: ((error: PerchError) => void) | undefined;
   #record: ChatRecord;
   #messages: ChatMessage[];
   #versions: FileVersion[];
   #files: Files;
-  #isStored: boolean;
+  /** Nothing while the store does not have the chat. */
+  #base: ChatCommit["base"];
+  /** Until the chat has been read anew, it cannot be saved. */
+  #conflict: PerchError | undefined;
+  #notice: Problem | undefined;
   #storeLag: Lag;
   #watcherLag = noLag();
   readonly #watchers = new Set<(update: ChatUpdate) => void>();
@@ -76,8 +83,8 @@ export class ChatState {
     this.#messages = [...chat.messages];
     this.#versions = chat.files;
     this.#files = currentFiles(chat.files);
-    this.#isStored = home?.isStored ?? false;
-    this.#storeLag = this.#isStored ? noLag() : fullLag();
+    this.#base = home?.isStored ? { record: chat.record, version: chat.version } : undefined;
+    this.#storeLag = this.#base ? noLag() : fullLag();
   }
 
   get record(): Readonly<ChatRecord> {
@@ -106,7 +113,64 @@ export class ChatState {
 
   /** Whether forgetting this object would lose something. */
   get isOnlyCopy(): boolean {
-    return !this.isEmpty && (!this.#isStored || lags(this.#storeLag) || this.#saving.isLocked);
+    return !this.isEmpty && (!this.#base || lags(this.#storeLag) || this.#saving.isLocked);
+  }
+
+  get isInConflict(): boolean {
+    return this.#conflict !== undefined;
+  }
+
+  get unsavedMessages(): ChatCommit["messages"] {
+    return this.#messagesFrom(this.#storeLag.messages);
+  }
+
+  /** For a chat in a shared store: how the store's copy becomes this one. */
+  async session(): Promise<object | undefined> {
+    const client = this.home?.store?.sharing?.client;
+    if (!client) return undefined;
+    await this.#saving.acquire();
+    this.#saving.release();
+    return this.#base && { client, version: this.#base.version, unsaved: this.unsavedMessages };
+  }
+
+  /** Shows a problem that is this engine's alone, until the chat moves on. It is not stored. */
+  showNotice(problem: Problem): void {
+    if (this.#record.problem?.kind === "conflict") return;
+    this.#notice = problem;
+    this.#record = { ...this.#record, problem };
+    this.#base &&= { ...this.#base, record: { ...this.#base.record, problem } };
+    this.#tellWatchers({ record: true });
+  }
+
+  clearNotice(): void {
+    if (this.#notice && this.#notice === this.#record.problem) this.update({ problem: undefined });
+  }
+
+  noteIfConflict(error: unknown): void {
+    if (this.#conflict || !(error instanceof PerchError && error.kind === "conflict")) return;
+    this.#conflict = error;
+    this.onConflict?.(error);
+  }
+
+  /** Takes in what other engines have stored, if `mayAdopt` still holds once it is here. */
+  async catchUp(mayAdopt: () => boolean): Promise<void> {
+    if (this.#conflict) return this.reload();
+    const base = this.#base;
+    if (base?.version === undefined) return;
+    const news = await this.home?.store?.sharing?.since(this.#record.id, base.version);
+    if (base !== this.#base || lags(this.#storeLag) || this.#saving.isLocked || !mayAdopt()) return;
+    if (news?.version === base.version && this.#notice && this.#notice === this.#record.problem)
+      news.record.problem ??= this.#notice;
+    this.#adopt(news);
+  }
+
+  /** Gives up what is unsaved, but for the draft, and takes the chat as the store has it. */
+  async reload(): Promise<void> {
+    const stored = await this.home?.store?.load(this.#record.id);
+    this.#conflict = undefined;
+    this.#adopt(
+      stored && { ...stored, messages: { from: 0, items: stored.messages }, files: { from: 0, items: stored.files } },
+    );
   }
 
   update(change: Partial<ChatRecord>): void {
@@ -158,20 +222,33 @@ export class ChatState {
   }
 
   /** After a failure the unsaved changes stay, and go with the next save. */
-  async save(): Promise<void> {
+  async save({ answersCalls = false } = {}): Promise<void> {
     await this.#saving.acquire();
     const lag = this.#storeLag;
     this.#storeLag = noLag();
     try {
-      await this.#write(lag);
+      if (this.#conflict) throw this.#conflict;
+      await this.#write(lag, answersCalls);
     } catch (error) {
       this.#storeLag = addLag(this.#storeLag, lag);
+      this.noteIfConflict(error);
+      // A server says itself what is wrong. The kind keeps a turn from taking it for a cut reply.
+      if (this.home?.store?.sharing && error instanceof PerchError)
+        throw error.kind === "disconnected" ? new PerchError("storage", error.message) : error;
       const message = `Perch could not store this chat (${toProblem(error).message}). Free some disk space or delete old chats, then retry.`;
       throw new PerchError("storage", message, { cause: error });
     } finally {
       this.#saving.release();
     }
     if (lag.record) this.home?.onRecordSaved(this.#record);
+  }
+
+  /** For a new store, in place of any copy that it has. */
+  async saveWhole(): Promise<void> {
+    this.#base = await this.home?.store?.load(this.#record.id);
+    this.#conflict = undefined;
+    this.#storeLag = fullLag();
+    await this.save();
   }
 
   /** Empties the chat, which also takes it out of the store. */
@@ -184,18 +261,41 @@ export class ChatState {
     this.#watchers.clear();
   }
 
-  async #write(lag: Lag): Promise<void> {
+  async #write(lag: Lag, answersCalls: boolean): Promise<void> {
     const store = this.home?.store;
     if (!store || this.#record.temporary || this.isEmpty) {
-      if (this.#isStored) await store?.delete(this.#record.id);
-      this.#isStored = false;
+      if (this.#base) await store?.delete(this.#record.id, this.#base.version);
+      this.#base = undefined;
       this.#storeLag = fullLag();
     } else if (lags(lag)) {
       const versions = this.#versions.filter((version) => version.position >= lag.files);
       const files = lag.files < Infinity ? { from: lag.files, items: versions } : undefined;
-      await store.commit({ record: this.#record, messages: this.#messagesFrom(lag.messages), files });
-      this.#isStored = true;
+      const record = this.#record;
+      const messages = this.#messagesFrom(lag.messages);
+      const version = await store.commit({ record, messages, files, base: this.#base, answersCalls });
+      this.#base = { record, version: version ?? undefined };
     }
+  }
+
+  /** With no `news`, the chat has been deleted elsewhere, and goes on here as a new one. */
+  #adopt(news: (ChatCommit & { version?: number }) | undefined): void {
+    const { id, phoenix, draft, tabId } = this.#record;
+    const emptied = { from: 0, items: [] };
+    const { record, messages, files } = news ?? {
+      record: { ...newRecord(phoenix, false), id },
+      messages: emptied,
+      files: emptied,
+    };
+    const before = this.#record;
+    // What is being typed here stays, whatever is typed or sent elsewhere.
+    this.#record = { ...record, draft, tabId };
+    if (messages) this.#messages = [...this.#messages.slice(0, messages.from), ...messages.items];
+    if (files) this.#setVersions([...this.#versions.filter(({ position }) => position < files.from), ...files.items]);
+    this.#base = news && { record, version: news.version };
+    this.#storeLag = news ? noLag() : fullLag();
+    const recordChanged = !isEqual(changedFields(before, this.#record), {});
+    this.#tellWatchers({ record: recordChanged, messages: messages?.from, files: files?.from });
+    if (recordChanged) this.home?.onRecordSaved(this.#record);
   }
 
   #setVersions(versions: FileVersion[]): void {
@@ -209,6 +309,10 @@ export class ChatState {
 
   #changed(change: Partial<Lag>, streaming = false): void {
     this.#storeLag = addLag(this.#storeLag, change);
+    this.#tellWatchers(change, streaming);
+  }
+
+  #tellWatchers(change: Partial<Lag>, streaming = false): void {
     this.#watcherLag = addLag(this.#watcherLag, change);
     if (streaming) this.#publishSoon();
     else queueMicrotask(() => this.#publish());

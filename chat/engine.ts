@@ -17,7 +17,7 @@ import type { EngineHost } from "./host";
 import { listingOf } from "./listing";
 import { textOf } from "./messages";
 import { OpenChats } from "./open-chats";
-import { rewindTo } from "./rewind";
+import { branchAt, rewindTo } from "./rewind";
 import { openScanDesk } from "./scans";
 import { toTitle } from "./title";
 import type { ChatListing, ChatOptions, ChatRecord, ChatUpdate, UserInput } from "./types";
@@ -49,7 +49,9 @@ export class ChatEngine implements ChatCommands {
 
   /** `watcher` first gets the whole chat, then each change. Resolves with a function that ends the watch. */
   async watch(chatId: string, watcher: (update: ChatUpdate) => void): Promise<() => void> {
-    const { state } = await this.#chats.get(chatId);
+    const chat = await this.#chats.get(chatId);
+    const { state } = chat;
+    await chat.catchUp();
     this.#lastWatched.set(state.record.phoenix, chatId);
     const unwatch = state.watch(watcher);
     if (state.record.unseen) {
@@ -78,6 +80,22 @@ export class ChatEngine implements ChatCommands {
   async close(): Promise<void> {
     await Promise.all(this.#chats.all.map((chat) => chat.close()));
     await this.scans.close();
+  }
+
+  /** Stops the stored chats' turns while `move` gives the host another store, then reads them from there. */
+  async switchStore(move: () => Promise<void>): Promise<void> {
+    const stored = this.#chats.all.filter(({ state }) => !state.record.temporary);
+    for (const chat of stored) {
+      await chat.stop({ holdQueue: true });
+      await chat.state.save().catch(() => {});
+    }
+    // What the old store could not take goes whole to the new one.
+    const unsaved = new Set(stored.filter(({ state }) => state.isOnlyCopy));
+    await move();
+    for (const chat of this.#chats.all) chat.followStore();
+    for (const { state } of stored.filter((chat) => !chat.state.isEmpty && !unsaved.has(chat))) await state.reload();
+    for (const { state } of unsaved) await state.saveWhole();
+    for (const watcher of this.#listWatchers) watcher(this.#unseen.size);
   }
 
   async currentChat(phoenix: string): Promise<string> {
@@ -123,7 +141,10 @@ export class ChatEngine implements ChatCommands {
     const { phoenix } = chat.state.record;
     await chat.close();
     if (this.#lastWatched.get(phoenix) === chatId) this.#lastWatched.set(phoenix, await this.createChat(phoenix));
-    await chat.state.erase();
+    await chat.state.erase().catch((error: unknown) => {
+      this.#chats.remove(chat);
+      throw error;
+    });
     await this.changes.forgetChat({ phoenix, chatId });
     await this.scans.forgetChat({ phoenix, chatId });
     this.#chats.remove(chat);
@@ -174,21 +195,9 @@ export class ChatEngine implements ChatCommands {
   }
 
   async branch(chatId: string, messageId: string): Promise<string> {
-    const { record, messages, fileVersions } = (await this.#chats.get(chatId)).state;
-    const copy = {
-      ...newRecord(record.phoenix, record.temporary),
-      ...pick(record, ["model", "webSearch", "page"]),
-      title: toTitle(`Branch of ${record.title}`),
-    };
-    const chat = this.#chats.add({ record: copy, messages: [...messages], files: [...fileVersions] });
-    try {
-      rewindTo(chat.state, messageId);
-    } catch (error) {
-      this.#chats.remove(chat);
-      throw error;
-    }
-    await chat.state.save();
-    return copy.id;
+    const { state } = this.#chats.add(branchAt((await this.#chats.get(chatId)).state, messageId));
+    await state.save();
+    return state.record.id;
   }
 
   async testModel(model: ModelChoice | undefined, phoenix?: string): Promise<void> {

@@ -12,6 +12,7 @@ import { askPlainly } from "./backend-call";
 import { Briefer } from "./briefer";
 import { ChatShell } from "./chat-shell";
 import { type ChatState, nextUpdateTime } from "./chat-state";
+import { ChatSync } from "./chat-sync";
 import { pieceLimit } from "./context-size";
 import type { EngineHost, Preferences } from "./host";
 import { awaitsNextStep, isAnswered, type ToolCall, toolCallsOf, withCallsInterrupted } from "./messages";
@@ -33,6 +34,7 @@ export class OpenChat {
   readonly #briefer: Briefer;
   readonly #scripts = new Set<AbortController>();
   readonly #closed = new AbortController();
+  #sync: ChatSync | undefined;
   #turn: { stop: AbortController; ended: Promise<void>; holdsQueue?: boolean } | undefined;
 
   constructor(
@@ -46,6 +48,25 @@ export class OpenChat {
     this.#terminalApprovals = new Approvals(desk, state, this.questions, { fromTerminal: true });
     this.shell = new ChatShell(state, host, scans);
     this.#briefer = new Briefer(state.record.phoenix, host);
+    this.followStore();
+  }
+
+  /** Where other engines use the host's store too, keeps in step with them. */
+  followStore(): void {
+    const sharing = this.host.store?.sharing;
+    this.#sync?.close();
+    this.#sync = sharing && new ChatSync(this, sharing);
+  }
+
+  /** Takes in what other engines have added. */
+  async catchUp(): Promise<void> {
+    await this.#sync?.catchUp();
+  }
+
+  /** Frees what an idle chat holds, before it is forgotten. */
+  release(): void {
+    this.#sync?.close();
+    this.shell.close();
   }
 
   get isBusy(): boolean {
@@ -54,6 +75,7 @@ export class OpenChat {
 
   async whenIdle(): Promise<void> {
     while (this.#turn) await this.#turn.ended;
+    await this.#sync?.settled;
   }
 
   async prepare(page: PageContext | undefined): Promise<void> {
@@ -67,11 +89,18 @@ export class OpenChat {
     const { state } = this;
     checkInput(input, state.record.phoenix);
     const preferences = await this.host.preferences();
+    await this.#sync?.settled;
     state.update({ draft: "" });
     if (this.#turn) state.update({ queue: [...state.record.queue, { id: generateId(), input }] });
     else this.#begin(input, preferences);
     // The chat holds the message now. If the store fails, the turn says so, and sending again would double it.
-    await state.save().catch(() => {});
+    await state.save().catch(async (error: unknown) => {
+      if (toProblem(error).kind !== "conflict") return;
+      // The chat no longer holds the message, and the sender shows why.
+      await this.#sync?.settled;
+      state.clearNotice();
+      throw error;
+    });
   }
 
   async retry(): Promise<void> {
@@ -150,7 +179,8 @@ export class OpenChat {
     this.#closed.abort();
     this.stopScripts();
     await this.stop({ holdQueue: true });
-    this.shell.close();
+    await this.#sync?.settled;
+    this.release();
   }
 
   #begin(input: UserInput, preferences: Preferences): void {
@@ -199,6 +229,7 @@ export class OpenChat {
       void this.#nameChat(preferences);
       return undefined;
     } catch (error) {
+      state.noteIfConflict(error);
       return signal.aborted ? undefined : toProblem(error);
     }
   }

@@ -1,6 +1,6 @@
 import type { ChangeDesk } from "@/changes/desk";
 import type { ScanDesk } from "@/jobs/scan/desk";
-import { PerchError } from "@/lib/problem";
+import { PerchError, toProblem } from "@/lib/problem";
 import { ChatState } from "./chat-state";
 import type { EngineHost } from "./host";
 import { OpenChat } from "./open-chat";
@@ -40,7 +40,7 @@ export class OpenChats {
   }
 
   remove(chat: OpenChat): void {
-    chat.shell.close();
+    chat.release();
     this.#chats.delete(chat.state.record.id);
   }
 
@@ -58,8 +58,14 @@ export class OpenChats {
     const stored = await this.host.store?.load(chatId);
     if (!stored) throw new PerchError("not-found", "That chat no longer exists.");
     const chat = this.#create(stored, true);
-    if (stored.record.activity !== "idle") await chat.recover();
-    else if (stored.record.questions.length > 0) chat.state.update({ questions: [] });
+    if (stored.record.activity !== "idle") {
+      await chat.recover().catch((error: unknown) => {
+        // Another engine was quicker to pick the turn up, and this chat follows it.
+        if (toProblem(error).kind === "conflict") return;
+        chat.release();
+        throw error;
+      });
+    } else if (stored.record.questions.length > 0) chat.state.update({ questions: [] });
     return this.#use(chat);
   }
 

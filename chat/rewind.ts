@@ -1,6 +1,9 @@
+import { pick } from "es-toolkit";
 import { PerchError } from "@/lib/problem";
-import { type ChatState, nextUpdateTime } from "./chat-state";
+import { ChatState, newRecord, nextUpdateTime } from "./chat-state";
 import { textOf, withCallsInterrupted } from "./messages";
+import type { StoredChat } from "./store";
+import { toTitle } from "./title";
 
 /** Takes a chat and its workspace back to a message. The user's own goes too: its text and files return to them. */
 export function rewindTo(state: ChatState, messageId: string): void {
@@ -21,4 +24,19 @@ export function rewindTo(state: ChatState, messageId: string): void {
   state.truncate(position);
   state.editFiles(new Map(attachments.map(({ path, content }) => [path, content])));
   state.update({ draft: [textOf(message), state.record.draft].filter(Boolean).join("\n\n") });
+}
+
+/** A new chat: a copy of this one, taken back to a message. */
+export function branchAt({ record, messages, fileVersions }: ChatState, messageId: string): StoredChat {
+  const copy = new ChatState({
+    record: {
+      ...newRecord(record.phoenix, record.temporary),
+      ...pick(record, ["model", "webSearch", "page"]),
+      title: toTitle(`Branch of ${record.title}`),
+    },
+    messages: [...messages],
+    files: [...fileVersions],
+  });
+  rewindTo(copy, messageId);
+  return { record: copy.record, messages: [...copy.messages], files: [...copy.fileVersions] };
 }

@@ -162,7 +162,8 @@ class Turn {
     const position = state.messages.length;
     const { id, webSearch } = state.record;
     const messages = toRequestMessages(state.messages, this.#model);
-    const request = { ...this.#route, id, mode, messages, webSearch, toolsOff: preferences.toolsOff };
+    const session = await state.session();
+    const request = { ...this.#route, id, mode, messages, session, webSearch, toolsOff: preferences.toolsOff };
 
     const step = await callBackend(host.backend, request, signal, (partial) => {
       if (partial.parts.some((part) => part.type !== "step-start"))
@@ -204,7 +205,7 @@ class Turn {
       runSubagent: (task, onProgress) => runSubagent(this.setting, runTurn, task, onProgress),
     });
     await answerCalls(state, toolbox, signal);
-    await state.save();
+    await state.save({ answersCalls: true });
     shell.checkAccess();
     const step = state.messages.at(-1);
     if (step) this.#loops.see(step);

@@ -14,6 +14,7 @@ export const PROBLEM_KINDS = [
   "phoenix-failed",
   "not-found",
   "storage",
+  "conflict",
   "invalid",
   "unexpected",
 ] as const;

@@ -28,22 +28,27 @@ export function ProblemNotice({ record, problem }: { record: ChatRecord; problem
   const remedy = REMEDIES[problem.kind];
   return (
     <div role="alert" className="flex gap-2 rounded-lg border border-line bg-surface p-2.5">
-      {problem.kind === "interrupted" ? (
+      {problem.kind === "interrupted" || problem.kind === "conflict" ? (
         <CirclePause size={15} aria-hidden className="mt-0.5 shrink-0 text-muted" />
       ) : (
         <CircleAlert size={15} aria-hidden className="mt-0.5 shrink-0 text-danger" />
       )}
       <div className="flex min-w-0 flex-1 flex-col gap-2">
         <p className="wrap-anywhere max-h-40 overflow-y-auto whitespace-pre-wrap">{problem.message}</p>
-        <div className="flex gap-2">
+        <div className="flex gap-2 empty:hidden">
           {remedy && (
             <Button variant="primary" onClick={() => remedy.run(record.phoenix)}>
               {remedy.label}
             </Button>
           )}
-          <Button variant={remedy ? "secondary" : "primary"} onClick={() => engine.retry(record.id).catch(reportError)}>
-            Retry
-          </Button>
+          {problem.kind !== "conflict" && (
+            <Button
+              variant={remedy ? "secondary" : "primary"}
+              onClick={() => engine.retry(record.id).catch(reportError)}
+            >
+              Retry
+            </Button>
+          )}
         </div>
       </div>
     </div>

@@ -1,11 +1,11 @@
 import { type ReactElement, useState } from "react";
 import { Field, Form } from "@/components/setup/form";
-import { readUrl } from "@/components/setup/typed-values";
 import { useAction } from "@/components/setup/use-action";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import type { Settings } from "@/extension/settings";
 import { turnSiteOff, turnSiteOn } from "@/extension/sites/site-access";
+import { readUrl } from "@/lib/typed-values";
 import { Card, Row, Section } from "./section";
 
 export function SitesSection({ settings }: { settings: Settings }): ReactElement {

@@ -2,7 +2,7 @@ import { baseUrlFor } from "@/agent/base-url";
 import { missingCredentials, originsFor, PROVIDERS } from "@/agent/catalog";
 import type { Credentials, ProviderId } from "@/agent/models";
 import { PerchError } from "@/lib/problem";
-import { readSecret } from "./typed-values";
+import { readSecret } from "@/lib/typed-values";
 
 const KEY_PREFIXES = [
   ["anthropic", /^sk-ant-/],

@@ -1,7 +1,7 @@
 import "fake-indexeddb/auto";
 import { describe, expect, test } from "vitest";
 import { providerForKey, readTypedCredentials } from "@/components/setup/typed-credentials";
-import { readSecret, readServer, readTokenCount, readUrl, secretHint } from "@/components/setup/typed-values";
+import { readServer, readTokenCount, secretHint } from "@/components/setup/typed-values";
 import { MAX_NOTES_LENGTH, readProjectNotes, saveProjectNotes } from "@/extension/project-notes";
 import {
   readCredentials,
@@ -11,6 +11,7 @@ import {
   tryCredentials,
   updateSettings,
 } from "@/extension/settings";
+import { readSecret, readUrl } from "@/lib/typed-values";
 
 describe("typed values", () => {
   test.each(["200000", " 200,000 ", "200.000", "200 000", "200\u202f000", "200'000", "200k", "200 K", "0.2M", "0,2m"])(
