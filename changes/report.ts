@@ -1,3 +1,4 @@
+import { count } from "@/phoenix/transcript/words";
 import type { Change } from "./change";
 
 const FAILURES_SHOWN = 20;
@@ -7,7 +8,7 @@ function describeOutcome({ outcome, edited }: Change): string {
   return [
     outcome?.text,
     edited && "The user edited it first, so read it back before you describe it.",
-    failures.length > 0 && `${failures.length} rows were NOT written:`,
+    failures.length > 0 && `${count(failures.length, "row")} NOT written:`,
     ...failures.slice(0, FAILURES_SHOWN).map(({ row, reason }) => `row ${row}: ${reason}`),
   ]
     .filter(Boolean)

@@ -159,13 +159,21 @@ test("without a terminal, sh applies only what is reversible, and only with --by
   expect([await promptText(name), await projectExists(project.name)]).toEqual(["One", true]);
 });
 
-test("sh fails when Phoenix refuses a change", async () => {
+test("sh fails when Phoenix refuses a change, or some of its rows", async () => {
   const proxy = await startProxy(phoenixUrl);
   onTestFinished(() => proxy.close());
   proxy.intercept = ({ body }) => (body.includes("createChatPrompt") ? { status: 403 } : undefined);
   const script = proposePrompt(uniqueName("prompt"), "One");
   expect(await perch("--endpoint", proxy.url, "--bypass-edits", "sh", script)).toMatchObject({
     stderr: expect.stringContaining("Failed, and nothing was written"),
+    exitCode: 1,
+  });
+
+  proxy.intercept = ({ path }) => (path.includes("trace_annotations") ? { status: 403 } : undefined);
+  const { rootId, traceId } = await loadTrace();
+  const rows = `printf '%s\\n' ${rootId} ${traceId} | propose annotations '{"name": "quality", "score": 1}'`;
+  expect(await perch("--endpoint", proxy.url, "--bypass-edits", "sh", rows)).toMatchObject({
+    stderr: expect.stringMatching(/Wrote 1 annotation.*NOT written:\nrow 2: /s),
     exitCode: 1,
   });
 });

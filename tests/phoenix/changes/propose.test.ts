@@ -38,6 +38,15 @@ test.for<[string, string, string, unknown[]]>([
   });
 });
 
+test("one object on stdin is a row or the payload, as its fields say", async () => {
+  const row = { span_id: "a".repeat(16), name: "quality", score: 1 };
+  const { payloads } = await propose(
+    `propose annotations < file; echo '{"name":"d"}' | propose dataset`,
+    JSON.stringify(row),
+  );
+  expect(payloads).toEqual([{ rows: [row] }, { name: "d" }]);
+});
+
 test.for<[string, RegExp]>([
   ["propose", /Choose one of: .*graphql/],
   ["propose dataste '{}'", /there is no "dataste"/],
