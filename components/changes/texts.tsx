@@ -1,9 +1,9 @@
-import { sumBy } from "es-toolkit";
 import { type ReactElement, type ReactNode, useMemo, useState } from "react";
 import { type Cell, cellText } from "@/changes/preview";
 import { type DiffPiece, diffWords } from "@/changes/word-diff";
 import { PhoenixLink } from "@/components/ui/phoenix-link";
 import { showControlCharacters } from "@/lib/text";
+import { count } from "@/phoenix/transcript/words";
 
 const CELL_LENGTH = 160;
 const TEXT_LENGTH = 2_000;
@@ -19,22 +19,20 @@ export function TextButton({ onClick, children }: { onClick(): void; children: R
   );
 }
 
-function ShowMore({ hidden, onClick }: { hidden: number; onClick(): void }): ReactElement {
-  return (
-    <>
-      {"… "}
-      <TextButton onClick={onClick}>{hidden.toLocaleString("en")} more characters</TextButton>
-    </>
-  );
-}
-
 /** The start of a text, and the rest on request. */
 export function LongText({ text, length = TEXT_LENGTH }: { text: string; length?: number }): ReactElement {
   const [shown, setShown] = useState(length);
   return (
     <>
       {showControlCharacters(text.slice(0, shown).toWellFormed())}
-      {text.length > shown && <ShowMore hidden={text.length - shown} onClick={() => setShown(shown + MORE_LENGTH)} />}
+      {text.length > shown && (
+        <>
+          {"… "}
+          <TextButton onClick={() => setShown(shown + MORE_LENGTH)}>
+            {(text.length - shown).toLocaleString("en")} more characters
+          </TextButton>
+        </>
+      )}
     </>
   );
 }
@@ -70,18 +68,22 @@ function Piece({ type, text }: DiffPiece): ReactNode {
   );
 }
 
-const PIECES_AT_ONCE = 200;
+const PIECES_AT_ONCE = 80;
 
 export function WordDiff({ before, after }: { before: string; after: string }): ReactElement {
   const pieces = useMemo(() => diffWords(before, after), [before, after]);
   const [shown, setShown] = useState(PIECES_AT_ONCE);
-  const hidden = sumBy(pieces.slice(shown), ({ text }) => text.length);
+  const hidden = pieces.slice(shown).filter(({ type }) => type === "added" || type === "removed").length;
   return (
     <>
       {pieces.slice(0, shown).map((piece, index) => (
         <Piece key={index} {...piece} />
       ))}
-      {hidden > 0 && <ShowMore hidden={hidden} onClick={() => setShown(shown + PIECES_AT_ONCE)} />}
+      {pieces.length > shown && (
+        <span className="block">
+          <TextButton onClick={() => setShown(shown * 2)}>Show more ({count(hidden, "edit")} below)</TextButton>
+        </span>
+      )}
     </>
   );
 }

@@ -50,11 +50,12 @@ export function Terminal({ chatId, phoenix, page, children }: TerminalProps): Re
   const waiting = (useChanges(phoenix) ?? []).some(
     (change) => change.chatId === chatId && change.fromTerminal && isWaiting(change),
   );
-  // A card fills in after it appears.
+  // A card fills in after it appears. What the user then unfolds stays where it is.
   useLayoutEffect(() => {
     const run = waiting && screen.current?.lastElementChild;
     if (!run) return;
-    const observer = new ResizeObserver(() => run.scrollIntoView({ block: "end" }));
+    const observer = new ResizeObserver(() => screen.current?.scrollTo({ top: screen.current.scrollHeight }));
+    run.addEventListener("click", () => observer.disconnect(), { once: true });
     observer.observe(run);
     return () => observer.disconnect();
   }, [waiting]);
