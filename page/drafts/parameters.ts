@@ -1,4 +1,4 @@
-import { camelCase, isPlainObject, snakeCase } from "es-toolkit";
+import { camelCase, isPlainObject, omitBy, snakeCase } from "es-toolkit";
 
 type Parameters = Record<string, unknown>;
 
@@ -15,7 +15,9 @@ function rename(parameters: Parameters, toName: (name: string) => string): Param
 
 /** From the page's names to the providers' own. */
 export function fromPageParameters(parameters: Parameters): Parameters {
-  const { effort, ...rest } = rename(parameters, snakeCase);
+  // The page starts with penalties of zero, which it never sends.
+  const sent = omitBy(parameters, (value, name) => value === 0 && String(name).endsWith("Penalty"));
+  const { effort, ...rest } = rename(sent, snakeCase);
   return effort ? { ...rest, output_config: { effort } } : rest;
 }
 

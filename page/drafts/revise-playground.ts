@@ -1,6 +1,8 @@
+import { pickBy } from "es-toolkit";
 import { z } from "zod";
 import type { PreviewBlock } from "@/changes/preview";
-import { promptFields } from "@/changes/prompts/content";
+import { resolveModel } from "@/changes/prompts/model";
+import { type PromptContent, promptFields } from "@/changes/prompts/content";
 import { diffPrompts } from "@/changes/prompts/diff";
 import { revisePrompt } from "@/changes/prompts/revise";
 import { findPrompt, pickVersion, readContent, versionSchema } from "@/changes/prompts/stored";
@@ -33,6 +35,13 @@ export interface Revision {
   change: Partial<Playground>;
 }
 
+/** The page gives each provider defaults that another would refuse, so only what all of them take carries over. */
+async function forModel(phoenix: PhoenixClient, base: PromptContent, model?: string): Promise<PromptContent> {
+  const { modelProvider } = model ? await resolveModel(phoenix, model, base.model) : base.model;
+  if (modelProvider === base.model.modelProvider) return base;
+  return { ...base, parameters: pickBy(base.parameters, (_, name) => /^(temperature|top_p|max_|stop)/.test(name)) };
+}
+
 export async function reviseInstance(
   phoenix: PhoenixClient,
   live: Playground,
@@ -45,7 +54,7 @@ export async function reviseInstance(
   const saved = prompt && { id: prompt.id, name: prompt.name, version: pickVersion(prompt, version).id, tag: null };
   const before = contentOf(instance, live.templateFormat);
   const base = saved ? await readContent(phoenix, saved.version) : before;
-  const content = await revisePrompt(phoenix, patch, base);
+  const content = await revisePrompt(phoenix, patch, await forModel(phoenix, base, patch.model));
   // Phoenix's page would drop in silence what this refuses.
   toVersionInput(content);
   const { templateFormat } = content;

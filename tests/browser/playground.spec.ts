@@ -1,0 +1,104 @@
+import { z } from "zod";
+import { accept, changeCard } from "@/tests/support/cards";
+import { type Action, callPage, playCall } from "@/tests/support/page-actions";
+import { createPrompt, phoenix, uniqueName } from "@/tests/support/phoenix";
+import { lendModel } from "@/tests/support/phoenix-models";
+import { expect, test } from "@/tests/support/playwright";
+import { ScriptedModel } from "@/tests/support/scripted-model";
+
+let inPhoenix: ScriptedModel;
+let provider: Awaited<ReturnType<typeof lendModel>>;
+test.beforeEach(async () => {
+  inPhoenix = await ScriptedModel.start();
+  provider = await lendModel(inPhoenix.url);
+});
+test.afterEach(async () => {
+  await provider.remove();
+  await inPhoenix.close();
+});
+
+test("the playground is edited, run and saved through cards, and never over the user's own edits", async ({
+  ready,
+  model,
+}) => {
+  const saved = await createPrompt(uniqueName("saved"), [{ role: "user", content: "Translate {{question}}" }]);
+  const { page, panel } = await ready("/playground");
+  const editor = (text: string) => page.locator(".cm-content").filter({ hasText: text });
+  const card = (title: string) => changeCard(panel, title).last();
+  const act = (actions: Action[], meanwhile?: () => Promise<unknown>) =>
+    playCall({ panel, model }, callPage(...actions), meanwhile);
+  const approve = (action: Action, title: string) => act([action], () => accept(card(title)));
+  await expect(editor("You are a chatbot")).toBeVisible();
+
+  await test.step("an edit shows in the page, and Undo takes it back", async () => {
+    const edit = { edits: [{ old: "a chatbot", new: "a poet" }], model: "anthropic:claude-sonnet-4-5" };
+    const result = await approve(["edit_prompt", edit], "Edit the playground");
+    expect(model.requests[0].text).toContain("\nedit_prompt {");
+    expect(result).toMatch(/model: "anthropic:claude-sonnet-4-5".*You are a poet/s);
+    await expect(editor("You are a poet")).toBeVisible();
+    await card("Edit the playground").getByRole("button", { name: "Undo" }).click();
+    await expect(editor("You are a chatbot")).toBeVisible();
+    await expect(page.getByText("claude-sonnet-4-5")).toBeHidden();
+  });
+
+  await test.step("an edit that the user overtook is out of date", async () => {
+    const result = await act([["edit_prompt", { edits: [{ old: "chatbot", new: "pirate" }] }], ["run"]], async () => {
+      await expect(card("Edit the playground")).toContainText("pirate");
+      await editor("You are a chatbot").fill("You are a careful chatbot");
+      await accept(card("Edit the playground"));
+    });
+    expect(result).toMatch(/Out of date.*Not run: run.*You are a careful chatbot/s);
+    await expect(card("Edit the playground")).toContainText(/out of date/i);
+    await expect(editor("pirate")).toHaveCount(0);
+  });
+
+  await test.step("all of a prompt reaches the model, once the run is accepted", async () => {
+    inPhoenix.always("Forty-two.");
+    const edit = {
+      model: `${provider.name}:scripted`,
+      parameters: { temperature: 0.25, max_tokens: 99 },
+      tools: [{ name: "look_up", description: "Finds a fact", parameters: { type: "object", properties: {} } }],
+      responseFormat: { name: "verdict", schema: { type: "object", properties: { answer: { type: "string" } } } },
+      variables: { question: "What is six times seven?" },
+    };
+    const result = await act([["edit_prompt", edit], ["run"]], async () => {
+      await expect(card("Edit the playground")).toContainText("look_up");
+      await accept(card("Edit the playground"));
+      await expect(card("Run the playground")).toContainText("1 model call");
+      await expect(editor("What is six times seven?")).toBeVisible();
+      expect(inPhoenix.requests).toHaveLength(0);
+      await accept(card("Run the playground"));
+    });
+    expect(result).toContain('"output":"Forty-two."');
+    expect(inPhoenix.requests[0]).toMatchObject({
+      system: "You are a careful chatbot",
+      lastText: "What is six times seven?",
+      toolNames: ["look_up"],
+      body: { temperature: 0.25, max_completion_tokens: 99, response_format: { json_schema: { name: "verdict" } } },
+    });
+  });
+
+  await test.step("a draft is left only if the user says so", async () => {
+    const result = await act([["open", { path: "/prompts" }]], () => panel.getByRole("button", { name: "Stay" }).click());
+    expect(result).toContain("The user chose to keep the edits in the playground");
+  });
+
+  await test.step("saving goes through the prompt's card", async () => {
+    const name = uniqueName("careful");
+    expect(await approve(["save_prompt", { name }], `Create prompt "${name}"`)).toContain(`saved: "${name}"`);
+    const { data } = await phoenix.rest(z.any(), `/v1/prompts/${name}/latest`);
+    expect(JSON.stringify(data)).toMatch(/You are a careful chatbot.*"temperature":0.25.*look_up.*verdict/);
+  });
+
+  await test.step("instances are added and removed", async () => {
+    const result = await approve(["edit_prompt", { copy: true, load: saved.name }], "Load prompt");
+    await expect(editor("Translate")).toBeVisible();
+    const instance = Number(new RegExp(`instance (\\d+) saved: "${saved.name}"`).exec(result)?.[1]);
+    await approve(["remove_instance", { instance }], "Remove playground instance B");
+    await expect(editor("Translate")).toBeHidden();
+    await card("Remove playground").getByRole("button", { name: "Undo" }).click();
+    await editor("Translate").fill("Mine");
+    const leave = () => panel.getByRole("button", { name: "Discard and open" }).click();
+    expect(await act([["open", { prompt: saved.name }]], leave)).toMatch(/View: prompt\n.*Its actions:/s);
+  });
+});

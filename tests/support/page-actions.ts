@@ -1,0 +1,24 @@
+import type { Page } from "@playwright/test";
+import { ask, expect } from "./playwright";
+import { callTool, type Reply, type ScriptedModel } from "./scripted-model";
+
+export type Action = [name: string, input?: object];
+
+export const callPage = (...actions: Action[]): Reply =>
+  callTool("page", { actions: actions.map(([name, input]) => ({ name, input })) });
+
+/** Has the model make one call in a turn of its own, while the user does `meanwhile`. Resolves with its result. */
+export async function playCall(
+  { panel, model }: { panel: Page; model: ScriptedModel },
+  call: Reply,
+  meanwhile?: () => Promise<unknown>,
+): Promise<string> {
+  const index = model.requests.length + 1;
+  model.queue(call, `Step ${index} is over.`);
+  await ask(panel, "Go on");
+  const result = model.request(index).then(({ lastText }) => lastText);
+  // A call that fails early shows no card, and its result says why.
+  await Promise.all([result, meanwhile?.().catch(async (error) => Promise.reject(new Error(`${error}\n${await result}`)))]);
+  await expect(panel.getByText(`Step ${index} is over.`)).toBeVisible();
+  return result;
+}
