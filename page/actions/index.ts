@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { PageState } from "@/page/remote-page";
 import { defineAction, type PageAction } from "./action";
+import { evaluatorActions } from "./evaluator-form";
 import { navigationActions } from "./navigation";
 import { playgroundActions } from "./playground";
 import { projectActions } from "./project";
@@ -12,7 +13,7 @@ const read = defineAction({
   run: async () => undefined,
 });
 
-const ACTIONS = Object.entries({ read, ...navigationActions, ...projectActions, ...playgroundActions });
+const ACTIONS = Object.entries({ read, ...navigationActions, ...projectActions, ...playgroundActions, ...evaluatorActions });
 
 /** Only those that can succeed on this page, and on this version of Phoenix. */
 export function offeredActions(state: PageState): Map<string, PageAction> {

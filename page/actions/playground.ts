@@ -6,11 +6,9 @@ import { editFields } from "@/page/changes/playground-edit";
 import { runFields as runInput } from "@/page/changes/playground-run";
 import { pickInstance } from "@/page/drafts/check";
 import { contentOf, fieldsOf } from "@/page/drafts/content";
-import { readDataset } from "@/page/drafts/dataset";
-import type { Playground } from "@/page/drafts/playground";
 import { isIdle, readRuns, runFields } from "@/page/drafts/runs";
 import { type PageState, settled } from "@/page/remote-page";
-import type { PhoenixClient } from "@/phoenix/client";
+import { findSplit } from "@/phoenix/datasets";
 import { findNamed } from "@/phoenix/nodes";
 import { type ActionContext, defineAction } from "./action";
 
@@ -42,23 +40,21 @@ const removeInstance = defineAction({
   run: ({ instance }, context) => edit({ remove: instance }, context),
 });
 
-async function findDataset(phoenix: PhoenixClient, key: string, splitNames: string[]): Promise<Playground["dataset"]> {
-  const { id } = await findNamed(phoenix, "dataset", key);
-  const { splits } = await readDataset(phoenix, { id, splitIds: [] });
-  const known = splits.map(({ name }) => name).join(", ") || "none";
-  const splitIds = splitNames.map(
-    (wanted) =>
-      splits.find(({ name }) => name === wanted)?.id ?? refuse(`"${key}" has no split "${wanted}". It has: ${known}.`),
-  );
-  return { id, splitIds };
-}
-
 const loadDataset = defineAction({
-  usage: "{dataset: name or null, splits?}: its examples' inputs fill the variables",
-  schema: z.strictObject({ dataset: z.string().nullable(), splits: z.array(z.string()).default([]) }),
+  usage: '{dataset: name or null, splits?, variablesPath?: "input", messagesPath?}: its examples fill the variables',
+  schema: z.strictObject({
+    dataset: z.string().nullable(),
+    splits: z.array(z.string()).default([]),
+    variablesPath: z.string().trim().default("input"),
+    messagesPath: z.string().trim().default(""),
+  }),
   isOffered: (state) => isOffered(state) && state.hooks.includes("operations"),
-  run: async ({ dataset, splits }, context) =>
-    edit({ dataset: dataset === null ? null : await findDataset(context.phoenix, dataset, splits) }, context),
+  async run({ dataset, splits, ...paths }, context) {
+    if (dataset === null) return edit({ dataset }, context);
+    const { id } = await findNamed(context.phoenix, "dataset", dataset);
+    const splitIds = await Promise.all(splits.map(async (name) => (await findSplit(context.phoenix, id, name)).id));
+    return edit({ dataset: { id, splitIds, ...paths } }, context);
+  },
 });
 
 const run = defineAction({

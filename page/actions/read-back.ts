@@ -1,6 +1,7 @@
 import { mapKeys, pickBy } from "es-toolkit";
 import { describePage } from "@/page/briefing/page";
 import { contentOf, fieldsOf } from "@/page/drafts/content";
+import { formFields } from "@/page/drafts/form-definition";
 import { readEvaluators } from "@/page/drafts/runs";
 import type { PageState, RemotePage } from "@/page/remote-page";
 
@@ -13,6 +14,7 @@ export function describeState({ context }: PageState): string {
 
 /** The open form, or else the playground, in the fields that edit it. */
 export async function readDraftFields(page: RemotePage, { hooks }: PageState): Promise<Record<string, unknown>> {
+  if (hooks.includes("evaluator-form")) return formFields(await page.form());
   if (!hooks.includes("playground")) return {};
   const { instances, templateFormat, repetitions, variables, dataset } = await page.playground();
   const evaluators = dataset ? await readEvaluators(page) : [];

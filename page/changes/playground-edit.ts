@@ -4,7 +4,7 @@ import { defineChange } from "@/changes/kind";
 import type { PreviewBlock } from "@/changes/preview";
 import { refuse } from "@/changes/refuse";
 import { isSameDraft, readUnchanged } from "@/page/drafts/check";
-import { readDataset } from "@/page/drafts/dataset";
+import { labelDataset } from "@/page/drafts/dataset";
 import { type Playground, playgroundSchema } from "@/page/drafts/playground";
 import {
   instanceEditFields,
@@ -35,12 +35,16 @@ async function switchDataset(
   live: Playground,
   dataset: Playground["dataset"],
 ): Promise<Revision> {
-  const labelOf = async (loaded: Playground["dataset"]): Promise<string> =>
-    loaded ? (await readDataset(phoenix, loaded)).label : "none";
-  const [before, after] = await Promise.all([labelOf(live.dataset), labelOf(dataset)]);
+  const describe = async (loaded: Playground["dataset"]): Promise<Record<string, string>> => ({
+    Dataset: loaded ? await labelDataset(phoenix, loaded) : "none",
+    "Variables from": loaded?.variablesPath === "" ? "the whole example" : (loaded?.variablesPath ?? "input"),
+    "Messages appended from": loaded?.messagesPath || "none",
+  });
+  const [before, after] = await Promise.all([describe(live.dataset), describe(dataset)]);
+  const fields = Object.entries(after).map(([label, text]) => ({ label, before: before[label], after: text }));
   return {
-    title: dataset ? `Load dataset "${after}" into the playground` : "Take the dataset out of the playground",
-    blocks: [{ type: "fields", fields: [{ label: "Dataset", before, after }] }],
+    title: dataset ? `Load dataset "${after.Dataset}" into the playground` : "Take the dataset out of the playground",
+    blocks: [{ type: "fields", fields: fields.filter((field) => field.before !== field.after) }],
     change: { dataset },
   };
 }

@@ -1,4 +1,15 @@
+import { uniq } from "es-toolkit";
 import { z } from "zod";
+import { definitionOf, pickAttached } from "@/changes/evaluators/definition";
+import { inputTokensOf } from "@/changes/evaluators/inputs";
+import { describeCost, type Load, loadOf, TYPICAL_REPLY_TOKENS, tokensOf } from "@/changes/experiments/cost";
+import { measureValues, sampleDataset } from "@/changes/experiments/sample";
+import { variablesOf } from "@/changes/experiments/variables";
+import type { PromptContent } from "@/changes/prompts/content";
+import type { PhoenixClient } from "@/phoenix/client";
+import { readAttached } from "@/phoenix/evaluators";
+import type { Named } from "@/phoenix/nodes";
+import { count } from "@/phoenix/transcript/words";
 import { defineChange } from "@/changes/kind";
 import type { PreviewBlock } from "@/changes/preview";
 import { diffPrompts } from "@/changes/prompts/diff";
@@ -6,7 +17,7 @@ import { describeModel } from "@/changes/prompts/model";
 import { refuse } from "@/changes/refuse";
 import { readUnchanged } from "@/page/drafts/check";
 import { contentOf } from "@/page/drafts/content";
-import { type LoadedDataset, readDataset } from "@/page/drafts/dataset";
+import { labelDataset } from "@/page/drafts/dataset";
 import { type Playground, playgroundSchema } from "@/page/drafts/playground";
 import { letterOf } from "@/page/drafts/revise-playground";
 import { isIdle, readEvaluators, readRuns } from "@/page/drafts/runs";
@@ -18,19 +29,43 @@ export const runFields = {
   evaluators: z.array(z.string()).optional(),
 };
 
-/** By name or id. With none named, those that the page applies. */
-async function pickEvaluators(
+interface Workload {
+  loads: Load[];
+  evaluators: Named[];
+  dataset?: { label: string; size: number };
+}
+
+/** Evaluators go by name or id. With none named, they are those that the page applies. */
+async function measure(
+  phoenix: PhoenixClient,
   page: RemotePage,
-  { evaluators, name }: LoadedDataset,
+  live: Playground,
   named: string[] | undefined,
-): Promise<LoadedDataset["evaluators"]> {
-  const wanted = named ?? (await readEvaluators(page)).filter(({ isApplied }) => isApplied).map(({ id }) => id);
-  const known = evaluators.map((evaluator) => evaluator.name).join(", ") || "none";
-  return wanted.map(
-    (key) =>
-      evaluators.find((evaluator) => evaluator.id === key || evaluator.name === key) ??
-      refuse(`Dataset "${name}" has no evaluator "${key}". It has: ${known}.`),
-  );
+): Promise<Workload> {
+  const { dataset, repetitions, variables } = live;
+  const contents = live.instances.map((instance) => contentOf(instance, live.templateFormat));
+  if (!dataset) {
+    if (named?.length) refuse("Evaluators need a dataset. Use load_dataset first.");
+    const valuesOf = (content: PromptContent): unknown => variablesOf(content).map((name) => variables[name]);
+    return { loads: contents.map((one) => loadOf(one, repetitions, tokensOf(valuesOf(one)))), evaluators: [] };
+  }
+  const { id, splitIds } = dataset;
+  const [label, { size, samples }, attached, listed] = await Promise.all([
+    labelDataset(phoenix, dataset),
+    sampleDataset(phoenix, id, splitIds.length > 0 ? splitIds : undefined),
+    readAttached(phoenix, id),
+    readEvaluators(page),
+  ]);
+  if (size === 0) refuse(`Dataset "${label}" has no examples.`);
+  const evaluators =
+    named?.map((name) => pickAttached(attached, name, { id, name: label })) ??
+    attached.filter((evaluator) => listed.some((one) => one.id === evaluator.id && one.isApplied));
+  const runs = size * repetitions;
+  const loads = contents.map((content) => loadOf(content, runs, measureValues(content, dataset, samples)));
+  for (const { judge, mapping } of await Promise.all(evaluators.map((one) => definitionOf(phoenix, one)))) {
+    if (judge) loads.push(loadOf(judge, runs * contents.length, inputTokensOf(judge, mapping, samples, TYPICAL_REPLY_TOKENS)));
+  }
+  return { loads, evaluators, dataset: { label, size } };
 }
 
 /** All that the run sends, since bypass may have let an edit in unseen. */
@@ -60,16 +95,10 @@ export default defineChange({
     const page = new RemotePage(tab);
     const live = await readUnchanged(page, read);
     if (!isIdle(await readRuns(page))) refuse("The playground is running already.");
-    const dataset = live.dataset && (await readDataset(phoenix, live.dataset));
-    if (!dataset && named?.length) refuse("Evaluators need a dataset. Use load_dataset first.");
-    if (dataset?.exampleCount === 0) refuse(`Dataset "${dataset.label}" has no examples.`);
-    const evaluators = dataset ? await pickEvaluators(page, dataset, named) : [];
-    const contents = live.instances.map((instance) => contentOf(instance, live.templateFormat));
-    const calls = (dataset?.exampleCount ?? 1) * live.repetitions * contents.length;
-    const judged = calls * evaluators.filter(({ evaluator }) => evaluator.kind === "LLM").length;
+    const { loads, evaluators, dataset } = await measure(phoenix, page, live, named);
     const fields = [
-      { label: "Model", after: contents.map(({ model }) => describeModel(model)).join(", ") },
-      { label: "Dataset", after: dataset ? `${dataset.label}, ${dataset.exampleCount} examples` : "" },
+      { label: "Models", after: uniq(loads.map(({ model }) => describeModel(model))).join(", ") },
+      { label: "Dataset", after: dataset ? `${dataset.label}, ${count(dataset.size, "example")}` : "" },
       { label: "Evaluators", after: dataset ? evaluators.map(({ name }) => name).join(", ") || "none" : "" },
       { label: "Experiment", after: experiment.name ?? "", editAt: ["name"] },
       { label: "Description", after: experiment.description ?? "", editAt: ["description"] },
@@ -77,9 +106,9 @@ export default defineChange({
     return {
       title: dataset ? `Run the playground over "${dataset.label}"` : "Run the playground",
       blocks: [{ type: "fields", fields: fields.filter(({ after }) => after) }, ...showSent(live)],
-      cost: `${calls + judged} model calls`,
+      cost: await describeCost(phoenix, loads),
       irreversible: "A run sends the prompt to the model's provider, and is paid for.",
-      plan: { live, calls, evaluatorIds: evaluators.map(({ id }) => id), experiment: dataset ? experiment : undefined },
+      plan: { live, loads, evaluatorIds: evaluators.map(({ id }) => id), experiment: dataset ? experiment : undefined },
     };
   },
 

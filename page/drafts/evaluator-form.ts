@@ -1,13 +1,13 @@
 import { z } from "zod";
+import { outputSchema } from "@/phoenix/evaluators";
 import { instanceSchema } from "./playground";
 
 const json = z.record(z.string(), z.unknown());
 
-const outputSchema = z.looseObject({
-  kind: z.string(),
-  name: z.string(),
-  optimizationDirection: z.string(),
-  values: z.array(z.object({ label: z.string(), score: z.number().nullish() })).optional(),
+const formOutputSchema = outputSchema.pick({ name: true, lowerBound: true, upperBound: true, threshold: true }).extend({
+  kind: z.enum(["classification", "continuous", "freeform"]),
+  optimizationDirection: outputSchema.shape.direction,
+  values: z.array(z.object({ label: z.string(), score: z.number().nullable().default(null) })).optional(),
 });
 
 /** Phoenix's evaluator form, in its own words. */
@@ -18,13 +18,13 @@ export const evaluatorFormSchema = z.object({
   datasetEvaluatorId: z.string().optional(),
   name: z.string(),
   description: z.string(),
-  inputMapping: z.object({ pathMapping: z.record(z.string(), z.string()), literalMapping: json }),
+  inputMapping: z.object({ pathMapping: z.record(z.string(), z.string()), literalMapping: z.record(z.string(), z.json()) }),
   testPayload: json,
-  outputConfigs: z.array(outputSchema),
+  outputConfigs: z.array(formOutputSchema),
   includeExplanation: z.boolean().optional(),
   judge: instanceSchema.optional(),
   templateFormat: z.string().optional(),
-  language: z.string().optional(),
+  language: z.enum(["PYTHON", "TYPESCRIPT"]).optional(),
   sourceCode: z.string().optional(),
   sandboxConfigId: z.string().nullish(),
 });

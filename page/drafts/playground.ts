@@ -34,7 +34,9 @@ export const playgroundSchema = z.object({
   templateFormat: z.string(),
   repetitions: z.number(),
   variables: z.record(z.string(), z.string()),
-  dataset: z.object({ id: z.string(), splitIds: z.array(z.string()) }).nullable(),
+  dataset: z
+    .object({ id: z.string(), splitIds: z.array(z.string()), variablesPath: z.string(), messagesPath: z.string() })
+    .nullable(),
 });
 
 export type Message = z.infer<typeof messageSchema>;

@@ -13,22 +13,27 @@ function store(): PlaygroundStore {
 }
 
 export function readPlayground(): Playground {
-  const { templateFormat, repetitions, input, datasetId } = store().getState();
+  const { templateFormat, repetitions, input, datasetId, stateByDatasetId } = store().getState();
   const query = new URLSearchParams(location.search);
   const id = query.get("datasetId") ?? (query.has("experimentId") ? datasetId : null);
+  const { templateVariablesPath = "input", appendedMessagesPath } = stateByDatasetId[id ?? ""] ?? {};
+  const paths = { variablesPath: templateVariablesPath ?? "", messagesPath: appendedMessagesPath ?? "" };
   return {
     templateFormat,
     repetitions,
     instances: readInstances(store()),
     variables: input.variablesValueCache ?? {},
-    dataset: id ? { id, splitIds: query.getAll("splitId") } : null,
+    dataset: id ? { id, splitIds: query.getAll("splitId"), ...paths } : null,
   };
 }
 
 async function writeDataset(dataset: Playground["dataset"]): Promise<void> {
-  store()
-    .getState()
-    .setDatasetId(dataset?.id ?? null);
+  const state = store().getState();
+  state.setDatasetId(dataset?.id ?? null);
+  if (dataset) {
+    state.setTemplateVariablesPath({ datasetId: dataset.id, templateVariablesPath: dataset.variablesPath || null });
+    state.setAppendedMessagesPath({ datasetId: dataset.id, path: dataset.messagesPath || null });
+  }
   const query = new URLSearchParams(location.search);
   for (const name of ["datasetId", "splitId", "exampleId"]) query.delete(name);
   if (dataset) query.set("datasetId", dataset.id);

@@ -5,7 +5,6 @@ export const DRIVER_KEY = "perch:driver";
 export const HOOKS = [
   "router",
   "playground",
-  "evaluator-opener",
   "evaluator-form",
   "evaluator-tester",
   "operations",

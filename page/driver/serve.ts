@@ -23,7 +23,6 @@ const PROBES: Record<Hook, () => unknown> = {
   router: () => findRouter(readMounted()),
   playground: () => PLAYGROUND_FUNCTIONS.every((name) => name in (playgroundStore()?.getState() ?? {})),
   operations: assistant,
-  "evaluator-opener": () => findOperation("llm.open") && findOperation("openForEdit"),
   "evaluator-form": openFormKind,
   "evaluator-tester": () => findOperation("llm.test") ?? findOperation("code.test"),
 };

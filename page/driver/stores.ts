@@ -30,6 +30,9 @@ interface PlaygroundState {
   repetitions: number;
   input: { variablesValueCache?: Record<string, string> };
   datasetId: string | null;
+  stateByDatasetId: Record<string, { templateVariablesPath?: string | null; appendedMessagesPath?: string | null }>;
+  setTemplateVariablesPath(change: { datasetId: string; templateVariablesPath: string | null }): void;
+  setAppendedMessagesPath(change: { datasetId: string; path: string | null }): void;
   addInstance(): void;
   updateInstance(change: { instanceId: number; patch: Partial<StoredInstance>; dirty: boolean | null }): void;
   updateProvider(change: { instanceId: number; provider: string; modelConfigByProvider: object }): void;

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { accept, changeCard } from "@/tests/support/cards";
-import { type Action, callPage, playCall } from "@/tests/support/page-actions";
-import { createPrompt, phoenix, uniqueName } from "@/tests/support/phoenix";
+import { type Action, callPage, playCall, waitingCard } from "@/tests/support/page-actions";
+import { createDataset, createPrompt, phoenix, uniqueName } from "@/tests/support/phoenix";
 import { lendModel } from "@/tests/support/phoenix-models";
 import { expect, test } from "@/tests/support/playwright";
-import { ScriptedModel } from "@/tests/support/scripted-model";
+import { callTool, ScriptedModel } from "@/tests/support/scripted-model";
 
 let inPhoenix: ScriptedModel;
 let provider: Awaited<ReturnType<typeof lendModel>>;
@@ -100,5 +100,53 @@ test("the playground is edited, run and saved through cards, and never over the 
     await editor("Translate").fill("Mine");
     const leave = () => panel.getByRole("button", { name: "Discard and open" }).click();
     expect(await act([["open", { prompt: saved.name }]], leave)).toMatch(/View: prompt\n.*Its actions:/s);
+  });
+});
+
+test("a judge and a code evaluator are written, tested, adjusted and saved in their forms", async ({ ready, model }) => {
+  const dataset = await createDataset(uniqueName("forms"), [{ input: { question: "Capital of Peru?" }, output: { answer: "Lima" } }]);
+  const { page, panel } = await ready(`/datasets/${dataset.id}/evaluators`);
+  const form = page.getByRole("dialog");
+  const act = (actions: Action[], ...titles: string[]) =>
+    playCall({ panel, model }, callPage(...actions), async () => {
+      for (const title of titles) await accept(waitingCard(panel, title));
+    });
+  await expect(page.getByText(dataset.name).first()).toBeVisible();
+
+  await test.step("a judge, on the dataset's page", async () => {
+    inPhoenix.always(callTool("agrees", { label: "yes", explanation: "Both say Lima." }));
+    const judge = {
+      name: "agrees",
+      labels: { yes: 1, no: 0 },
+      model: `${provider.name}:scripted`,
+      prompt: "Does {{output}} agree with {{reference.answer}}?",
+      example: { output: { answer: "It is Lima" } },
+    };
+    const actions: Action[] = [["open_evaluator", { kind: "llm" }], ["edit_evaluator", judge], ["test_evaluator"]];
+    expect(await act(actions, "Edit the evaluator", "Test the evaluator")).toContain("Both say Lima.");
+    expect(inPhoenix.requests[0].text).toMatch(/Does .*It is Lima.* agree with Lima\?/s);
+
+    await act([["edit_evaluator", { edits: [{ old: "agree", new: "clash" }] }]], "Edit the evaluator");
+    await expect(form.getByText("clash with").first()).toBeVisible();
+    await changeCard(panel, "Edit the evaluator").last().getByRole("button", { name: "Undo" }).click();
+    await expect(form.getByText("agree with").first()).toBeVisible();
+    await act([["save_evaluator"]], 'Create judge "agrees"');
+    await expect(form).toBeHidden();
+    await expect(page.getByRole("table").getByText("agrees").first()).toBeVisible();
+  });
+
+  await test.step("the saved judge, over the playground", async () => {
+    const edit = { edits: [{ old: "agree", new: "fully agree" }] };
+    const actions: Action[] = [["open_evaluator", { name: "agrees" }], ["edit_evaluator", edit], ["save_evaluator"]];
+    expect(await act(actions, "Edit the evaluator", 'Update judge "agrees"')).toContain('evaluators: ["agrees"]');
+  });
+
+  await test.step("code", async () => {
+    const code = { name: "length", range: [0, null], code: "def evaluate(output):\n    return len(output['answer'])" };
+    const edit = { ...code, language: "python", example: { output: { answer: "Lima" } } };
+    const actions: Action[] = [["open_evaluator", { kind: "code" }], ["edit_evaluator", edit], ["test_evaluator"]];
+    expect(await act(actions, "Edit the evaluator", "Test the evaluator")).toContain('"score":4');
+    await expect(form.getByText("len(output['answer'])")).toBeVisible();
+    expect(await act([["save_evaluator"]], 'Create evaluator "length"')).toMatch(/evaluators: \["(agrees","length|length","agrees)"\]/);
   });
 });

@@ -1,4 +1,5 @@
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
+import { changeCard } from "./cards";
 import { ask, expect } from "./playwright";
 import { callTool, type Reply, type ScriptedModel } from "./scripted-model";
 
@@ -21,4 +22,9 @@ export async function playCall(
   await Promise.all([result, meanwhile?.().catch(async (error) => Promise.reject(new Error(`${error}\n${await result}`)))]);
   await expect(panel.getByText(`Step ${index} is over.`)).toBeVisible();
   return result;
+}
+
+/** Of the cards with this title, the one that is not decided yet. */
+export function waitingCard(panel: Page, title: string): Locator {
+  return changeCard(panel, title).filter({ has: panel.getByRole("button", { name: "Accept", exact: true }) });
 }
