@@ -26,7 +26,8 @@ const openEvaluator = defineAction({
   async run(input, context) {
     const { page, phoenix, state } = context;
     const dataset = await findNamed(phoenix, "dataset", datasetOf(state) ?? "");
-    const saved = "name" in input ? pickAttached(await readAttached(phoenix, dataset.id), input.name, dataset) : undefined;
+    const saved =
+      "name" in input ? pickAttached(await readAttached(phoenix, dataset.id), input.name, dataset) : undefined;
     if (saved?.evaluator.kind === "BUILTIN") refuse("A built-in evaluator is changed with propose evaluator.");
     const kind = "kind" in input ? input.kind : "llm";
     const isInPlayground = state.context.view === "playground";
@@ -98,7 +99,9 @@ const saveEvaluator = defineAction({
       refuse(`The dataset has an evaluator "${form.name}" already. Give this one another name.`);
     const hasThreshold = form.outputConfigs.some(({ threshold }) => threshold != null);
     if (form.outputConfigs.length !== 1 || hasThreshold || (saved && saved.name !== form.name))
-      refuse("A new name, a threshold or several scores are saved only by the form's own button. Ask the user to click it.");
+      refuse(
+        "A new name, a threshold or several scores are saved only by the form's own button. Ask the user to click it.",
+      );
     await propose("evaluator", { dataset, ...(await payloadOf(phoenix, form, saved)) });
 
     if (!isSameForm(await page.form(), form)) return "The form stays open, since the user has edited it meanwhile.";

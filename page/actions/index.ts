@@ -13,7 +13,13 @@ const read = defineAction({
   run: async () => undefined,
 });
 
-const ACTIONS = Object.entries({ read, ...navigationActions, ...projectActions, ...playgroundActions, ...evaluatorActions });
+const ACTIONS = Object.entries({
+  read,
+  ...navigationActions,
+  ...projectActions,
+  ...playgroundActions,
+  ...evaluatorActions,
+});
 
 /** Only those that can succeed on this page, and on this version of Phoenix. */
 export function offeredActions(state: PageState): Map<string, PageAction> {

@@ -7,7 +7,13 @@ import type { PreviewBlock } from "@/changes/preview";
 import { refuse } from "@/changes/refuse";
 import { withContent } from "@/page/drafts/content";
 import { type EvaluatorForm, evaluatorFormSchema } from "@/page/drafts/evaluator-form";
-import { definitionOfForm, isSameForm, readUnchangedForm, toFormOutput, writeForm } from "@/page/drafts/form-definition";
+import {
+  definitionOfForm,
+  isSameForm,
+  readUnchangedForm,
+  toFormOutput,
+  writeForm,
+} from "@/page/drafts/form-definition";
 import { RemotePage, settled } from "@/page/remote-page";
 import type { PhoenixClient } from "@/phoenix/client";
 import { namedSchema, readNode } from "@/phoenix/nodes";
@@ -40,7 +46,10 @@ function asUnsaved(before: Definition, { name, language }: EvaluatorPatch): Defi
   };
 }
 
-function withDefinition(form: EvaluatorForm, { name, description, mapping, outputs, judge, program }: Definition): EvaluatorForm {
+function withDefinition(
+  form: EvaluatorForm,
+  { name, description, mapping, outputs, judge, program }: Definition,
+): EvaluatorForm {
   const own = form.judge;
   return {
     ...form,

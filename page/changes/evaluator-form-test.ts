@@ -24,7 +24,9 @@ export default defineChange({
       title: "Test the evaluator on one example",
       blocks: [...diffDefinitions(undefined, definition), example],
       cost: judge && (await describeCost(phoenix, [loadOf(judge, 1, tokensOf(form.testPayload))])),
-      irreversible: judge ? "A test sends the example to the judge's provider, and is paid for." : "A test runs the code.",
+      irreversible: judge
+        ? "A test sends the example to the judge's provider, and is paid for."
+        : "A test runs the code.",
       plan: form,
     };
   },

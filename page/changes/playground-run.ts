@@ -3,15 +3,11 @@ import { z } from "zod";
 import { definitionOf, pickAttached } from "@/changes/evaluators/definition";
 import { inputTokensOf } from "@/changes/evaluators/inputs";
 import { describeCost, type Load, loadOf, TYPICAL_REPLY_TOKENS, tokensOf } from "@/changes/experiments/cost";
-import { measureValues, sampleDataset } from "@/changes/experiments/sample";
+import { sampleDataset } from "@/changes/experiments/sample";
 import { variablesOf } from "@/changes/experiments/variables";
-import type { PromptContent } from "@/changes/prompts/content";
-import type { PhoenixClient } from "@/phoenix/client";
-import { readAttached } from "@/phoenix/evaluators";
-import type { Named } from "@/phoenix/nodes";
-import { count } from "@/phoenix/transcript/words";
 import { defineChange } from "@/changes/kind";
 import type { PreviewBlock } from "@/changes/preview";
+import type { PromptContent } from "@/changes/prompts/content";
 import { diffPrompts } from "@/changes/prompts/diff";
 import { describeModel } from "@/changes/prompts/model";
 import { refuse } from "@/changes/refuse";
@@ -22,6 +18,10 @@ import { type Playground, playgroundSchema } from "@/page/drafts/playground";
 import { letterOf } from "@/page/drafts/revise-playground";
 import { isIdle, readEvaluators, readRuns } from "@/page/drafts/runs";
 import { RemotePage } from "@/page/remote-page";
+import type { PhoenixClient } from "@/phoenix/client";
+import { readAttached } from "@/phoenix/evaluators";
+import type { Named } from "@/phoenix/nodes";
+import { count } from "@/phoenix/transcript/words";
 
 export const runFields = {
   name: z.string().optional(),
@@ -61,9 +61,10 @@ async function measure(
     named?.map((name) => pickAttached(attached, name, { id, name: label })) ??
     attached.filter((evaluator) => listed.some((one) => one.id === evaluator.id && one.isApplied));
   const runs = size * repetitions;
-  const loads = contents.map((content) => loadOf(content, runs, measureValues(content, dataset, samples)));
+  const loads = contents.map((content) => loadOf(content, runs, tokensOf(samples) / samples.length));
   for (const { judge, mapping } of await Promise.all(evaluators.map((one) => definitionOf(phoenix, one)))) {
-    if (judge) loads.push(loadOf(judge, runs * contents.length, inputTokensOf(judge, mapping, samples, TYPICAL_REPLY_TOKENS)));
+    if (judge)
+      loads.push(loadOf(judge, runs * contents.length, inputTokensOf(judge, mapping, samples, TYPICAL_REPLY_TOKENS)));
   }
   return { loads, evaluators, dataset: { label, size } };
 }

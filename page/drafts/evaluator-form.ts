@@ -18,7 +18,10 @@ export const evaluatorFormSchema = z.object({
   datasetEvaluatorId: z.string().optional(),
   name: z.string(),
   description: z.string(),
-  inputMapping: z.object({ pathMapping: z.record(z.string(), z.string()), literalMapping: z.record(z.string(), z.json()) }),
+  inputMapping: z.object({
+    pathMapping: z.record(z.string(), z.string()),
+    literalMapping: z.record(z.string(), z.json()),
+  }),
   testPayload: json,
   outputConfigs: z.array(formOutputSchema),
   includeExplanation: z.boolean().optional(),

@@ -26,15 +26,29 @@ const SETTABLE = [
 ] as const;
 
 export function definitionOfForm(form: EvaluatorForm): Definition {
-  const { name, judge, templateFormat = "MUSTACHE", sourceCode: code = "", language = "PYTHON", sandboxConfigId } = form;
+  const {
+    name,
+    judge,
+    templateFormat = "MUSTACHE",
+    sourceCode: code = "",
+    language = "PYTHON",
+    sandboxConfigId,
+  } = form;
   const shared = {
     name,
     description: form.description || null,
     mapping: form.inputMapping,
-    outputs: form.outputConfigs.map(({ kind, optimizationDirection: direction, ...rest }) => ({ ...rest, type: TYPES[kind], direction })),
+    outputs: form.outputConfigs.map(({ kind, optimizationDirection: direction, ...rest }) => ({
+      ...rest,
+      type: TYPES[kind],
+      direction,
+    })),
   };
   if (!judge) {
-    return { ...shared, program: { code, language, sandbox: sandboxConfigId ? { id: sandboxConfigId, name: sandboxConfigId } : null } };
+    return {
+      ...shared,
+      program: { code, language, sandbox: sandboxConfigId ? { id: sandboxConfigId, name: sandboxConfigId } : null },
+    };
   }
   const content = contentOf({ ...judge, tools: [], toolChoice: null }, templateFormat);
   return { ...shared, judge: withAnswerTools(content, shared, form.includeExplanation ?? false) };

@@ -1,9 +1,9 @@
 import { pickBy } from "es-toolkit";
 import { z } from "zod";
 import type { PreviewBlock } from "@/changes/preview";
-import { resolveModel } from "@/changes/prompts/model";
 import { type PromptContent, promptFields } from "@/changes/prompts/content";
 import { diffPrompts } from "@/changes/prompts/diff";
+import { resolveModel } from "@/changes/prompts/model";
 import { revisePrompt } from "@/changes/prompts/revise";
 import { findPrompt, pickVersion, readContent, versionSchema } from "@/changes/prompts/stored";
 import { toVersionInput } from "@/changes/prompts/version-input";

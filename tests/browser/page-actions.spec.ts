@@ -14,7 +14,12 @@ import {
 import { ask, expect, test } from "@/tests/support/playwright";
 import { callBash, Gate } from "@/tests/support/scripted-model";
 
-test("filters, time ranges and pages are set and read back, under a root path", async ({ ready, model, secured, perch }) => {
+test("filters, time ranges and pages are set and read back, under a root path", async ({
+  ready,
+  model,
+  secured,
+  perch,
+}) => {
   const { seeder } = secured;
   const old = buildTrace(failedRefund, { start: new Date(Date.now() - 2 * 86_400_000), sessionId: uniqueName("old") });
   const recent = buildTrace(failedRefund, { sessionId: uniqueName("recent") });
@@ -39,7 +44,11 @@ test("filters, time ranges and pages are set and read back, under a root path", 
   });
 
   await test.step("a broken filter sets nothing, and the error tells what ran", async () => {
-    const result = await act(["read"], ["filter", { condition: "name = 1", last: "7d" }], ["open", { path: "/prompts" }]);
+    const result = await act(
+      ["read"],
+      ["filter", { condition: "name = 1", last: "7d" }],
+      ["open", { path: "/prompts" }],
+    );
     expect(result).toMatch(/read: done\nfilter FAILED: Phoenix refuses that filter.*\nNot run: open\n.*last 3h/s);
     expect(await act(["run"])).toContain("This page has no such action");
   });
@@ -98,13 +107,18 @@ test("actions stay with the chat's tab, and are refused once it shows another Ph
   expect(new URL(other.url()).pathname).toBe("/prompts");
 });
 
-test("the open page shows a write and its Undo at once, and keeps its filter and the chat", async ({ ready, model }) => {
+test("the open page shows a write and its Undo at once, and keeps its filter and the chat", async ({
+  ready,
+  model,
+}) => {
   const trace = await loadTrace();
   const label = uniqueName("label");
   const data = [{ span_id: trace.rootId, name: "quality", annotator_kind: "HUMAN", result: { label } }];
   const written = await phoenix.rest(z.any(), "/v1/span_annotations?sync=true", { method: "POST", body: { data } });
   const condition = "name == 'support_agent'";
-  const { page, panel } = await ready(`${trace.project.path}/spans?spanFilterCondition=${encodeURIComponent(condition)}`);
+  const { page, panel } = await ready(
+    `${trace.project.path}/spans?spanFilterCondition=${encodeURIComponent(condition)}`,
+  );
   const propose = (kind: string, payload: object, title: string) =>
     playCall({ panel, model }, callBash(`propose ${kind} '${JSON.stringify(payload)}'`), () =>
       accept(changeCard(panel, title).last()),
@@ -121,7 +135,11 @@ test("the open page shows a write and its Undo at once, and keeps its filter and
   const dataset = await createDataset(uniqueName("refresh"), [{ input: { question: "First?" } }]);
   await open({ dataset: dataset.name });
   await expect(page.getByText("First?")).toBeVisible();
-  await propose("examples-add", { dataset: dataset.name, examples: [{ input: { question: "Second?" } }] }, dataset.name);
+  await propose(
+    "examples-add",
+    { dataset: dataset.name, examples: [{ input: { question: "Second?" } }] },
+    dataset.name,
+  );
   await expect(page.getByText("Second?")).toBeVisible();
   await changeCard(panel, dataset.name).getByRole("button", { name: "Undo" }).click();
   await expect(page.getByText("Second?")).toBeHidden();

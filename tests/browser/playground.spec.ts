@@ -79,7 +79,9 @@ test("the playground is edited, run and saved through cards, and never over the 
   });
 
   await test.step("a draft is left only if the user says so", async () => {
-    const result = await act([["open", { path: "/prompts" }]], () => panel.getByRole("button", { name: "Stay" }).click());
+    const result = await act([["open", { path: "/prompts" }]], () =>
+      panel.getByRole("button", { name: "Stay" }).click(),
+    );
     expect(result).toContain("The user chose to keep the edits in the playground");
   });
 
@@ -103,8 +105,13 @@ test("the playground is edited, run and saved through cards, and never over the 
   });
 });
 
-test("a judge and a code evaluator are written, tested, adjusted and saved in their forms", async ({ ready, model }) => {
-  const dataset = await createDataset(uniqueName("forms"), [{ input: { question: "Capital of Peru?" }, output: { answer: "Lima" } }]);
+test("a judge and a code evaluator are written, tested, adjusted and saved in their forms", async ({
+  ready,
+  model,
+}) => {
+  const dataset = await createDataset(uniqueName("forms"), [
+    { input: { question: "Capital of Peru?" }, output: { answer: "Lima" } },
+  ]);
   const { page, panel } = await ready(`/datasets/${dataset.id}/evaluators`);
   const form = page.getByRole("dialog");
   const act = (actions: Action[], ...titles: string[]) =>
@@ -147,6 +154,8 @@ test("a judge and a code evaluator are written, tested, adjusted and saved in th
     const actions: Action[] = [["open_evaluator", { kind: "code" }], ["edit_evaluator", edit], ["test_evaluator"]];
     expect(await act(actions, "Edit the evaluator", "Test the evaluator")).toContain('"score":4');
     await expect(form.getByText("len(output['answer'])")).toBeVisible();
-    expect(await act([["save_evaluator"]], 'Create evaluator "length"')).toMatch(/evaluators: \["(agrees","length|length","agrees)"\]/);
+    expect(await act([["save_evaluator"]], 'Create evaluator "length"')).toMatch(
+      /evaluators: \["(agrees","length|length","agrees)"\]/,
+    );
   });
 });

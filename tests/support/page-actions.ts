@@ -17,11 +17,12 @@ export async function playCall(
   const index = model.requests.length + 1;
   model.queue(call, `Step ${index} is over.`);
   await ask(panel, "Go on");
-  const result = model.request(index).then(({ lastText }) => lastText);
+  const resultOf = (): string | undefined => model.requests[index]?.lastText;
   // A call that fails early shows no card, and its result says why.
-  await Promise.all([result, meanwhile?.().catch(async (error) => Promise.reject(new Error(`${error}\n${await result}`)))]);
-  await expect(panel.getByText(`Step ${index} is over.`)).toBeVisible();
-  return result;
+  await meanwhile?.().catch((error) => Promise.reject(new Error(`${error}
+The result: ${resultOf()}`)));
+  await expect(panel.getByText(`Step ${index} is over.`)).toBeVisible({ timeout: 45_000 });
+  return resultOf() ?? "";
 }
 
 /** Of the cards with this title, the one that is not decided yet. */

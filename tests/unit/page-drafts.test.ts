@@ -13,7 +13,10 @@ const blank = { id: 0, prompt: null, provider: "", parameters: {} } as Instance;
 
 test.each([
   ["OPENAI", { max_completion_tokens: 9, reasoning_effort: "low", extra_body: { keepMy_spelling: { aB: 1 } } }],
-  ["ANTHROPIC", { max_tokens: 9, thinking: { type: "enabled", budget_tokens: 2000 }, output_config: { effort: "high" } }],
+  [
+    "ANTHROPIC",
+    { max_tokens: 9, thinking: { type: "enabled", budget_tokens: 2000 }, output_config: { effort: "high" } },
+  ],
   ["GOOGLE", { max_output_tokens: 9, top_k: 3, thinking_config: { thinking_level: "low" } }],
   ["AWS", { max_tokens: 9, stop_sequences: ["END"] }],
 ])("a prompt for %s comes back from the playground as it went in", (modelProvider, parameters) => {
@@ -57,5 +60,7 @@ test("an answer of another shape is refused, as is a chat with no tab", async ()
 
 test("the tool takes under 150 tokens", () => {
   const { description, inputSchema } = page;
-  expect(encode(JSON.stringify({ name: "page", description, schema: z.toJSONSchema(inputSchema) })).length).toBeLessThan(150);
+  expect(
+    encode(JSON.stringify({ name: "page", description, schema: z.toJSONSchema(inputSchema) })).length,
+  ).toBeLessThan(150);
 });
