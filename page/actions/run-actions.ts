@@ -77,8 +77,9 @@ class ActionRun {
       return change;
     };
     const format = (fields: Record<string, unknown>): string => this.#format(fields);
+    const logged = this.#log.length;
     const note = await action.run(data, { page, phoenix, confirm, state, propose, format });
-    this.#log.push(note ? `${name}: ${note}` : `${name}: done`);
+    if (note || this.#log.length === logged) this.#log.push(`${name}: ${note ?? "done"}`);
     const { context } = await page.state();
     if (isSeen || context.view !== state.context.view) this.#seen = context;
   }

@@ -14,18 +14,26 @@ export interface Mounted {
   tables: unknown[];
 }
 
-/** A walk takes about 2 ms, so nothing is kept between calls. */
-export function readMounted(): Mounted {
+/** Outermost first. A walk takes about 2 ms, so nothing is kept between calls. */
+export function listFibers(): Fiber[] {
   const root = document.getElementById("root") ?? {};
   const [, container] = Object.entries(root).find(([key]) => key.startsWith("__reactContainer$")) ?? [];
   const pending = [(container as { stateNode?: { current?: Fiber } } | undefined)?.stateNode?.current];
-  const contexts: unknown[] = [];
-  const tables = new Set<unknown>();
+  const fibers: Fiber[] = [];
   for (let fiber = pending.pop(); fiber; fiber = pending.pop()) {
-    if (fiber.tag === CONTEXT_PROVIDER) contexts.push(fiber.memoizedProps?.value);
-    else tables.add(fiber.memoizedProps?.table);
+    fibers.push(fiber);
     if (fiber.sibling) pending.push(fiber.sibling);
     if (fiber.child) pending.push(fiber.child);
+  }
+  return fibers;
+}
+
+export function readMounted(): Mounted {
+  const contexts: unknown[] = [];
+  const tables = new Set<unknown>();
+  for (const { tag, memoizedProps } of listFibers()) {
+    if (tag === CONTEXT_PROVIDER) contexts.push(memoizedProps?.value);
+    else tables.add(memoizedProps?.table);
   }
   return { contexts, tables: [...tables] };
 }

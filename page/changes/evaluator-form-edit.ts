@@ -1,4 +1,3 @@
-import { isEqual } from "es-toolkit";
 import { z } from "zod";
 import { asksExplanation, type Definition, diffDefinitions } from "@/changes/evaluators/definition";
 import { checkName, type EvaluatorPatch, evaluatorPatchSchema, reviseDefinition } from "@/changes/evaluators/revise";
@@ -99,10 +98,11 @@ export default defineChange({
     await writeForm(page, before, after);
     const receipt = await settled(
       () => page.form(),
-      (form) => isEqual([form.name, form.sourceCode], [after.name, after.sourceCode]),
+      (form) => isSameForm(form, after),
       RENDER_MS,
     );
-    return { text: "It is in the form, and not saved to Phoenix.", receipt };
+    const caveat = isSameForm(receipt, after) ? "" : " The form did not take all of it as written.";
+    return { text: `It is in the form, and not saved to Phoenix.${caveat}`, receipt };
   },
 
   async undo({ before, after }, written, { tab }) {

@@ -21,7 +21,6 @@ const SETTABLE = [
   "sourceCode",
   "outputConfigs",
   "includeExplanation",
-  "inputMapping",
   "testPayload",
 ] as const;
 
@@ -98,5 +97,5 @@ export async function writeForm(page: RemotePage, from: EvaluatorForm, to: Evalu
     type: `set_${snakeCase(field).replace(/_id$/, "")}`,
     [field]: to[field],
   }));
-  await page.call("writeForm", { operations, judge: to.judge });
+  await page.call("writeForm", { operations, judge: to.judge, mapping: to.inputMapping });
 }

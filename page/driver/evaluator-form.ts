@@ -1,12 +1,23 @@
-import { readMounted } from "@/page/bridge/fibers";
-import { findEvaluatorStore } from "@/page/bridge/hooks";
+import { delay } from "es-toolkit";
+import { listFibers, readMounted } from "@/page/bridge/fibers";
+import { findEvaluatorStore, withKeys } from "@/page/bridge/hooks";
 import type { Instance } from "@/page/drafts/playground";
+import type { Mapping } from "@/phoenix/evaluators";
 import { readInstances, writeInstances } from "./instances";
 import { findOperation, operate } from "./operations";
 import { judgeStore, stateWith } from "./stores";
 import { until } from "./until";
 
 type Kind = "llm" | "code";
+
+/** Time for the form to show a field for each new variable. */
+const RENDER_MS = 150;
+
+interface MappingField {
+  label: string;
+  fieldName: string;
+  setValue(name: string, value: unknown): void;
+}
 
 interface FormState {
   outputConfigs: unknown[];
@@ -42,10 +53,23 @@ export async function readForm(): Promise<object> {
   };
 }
 
-export async function writeForm({ operations, judge }: { operations: object[]; judge?: Instance }): Promise<void> {
+/** The fields keep a copy of the mapping, and write it over the form's whenever one of them comes or goes. */
+async function writeMapping(inputMapping: Mapping): Promise<void> {
+  await delay(RENDER_MS);
+  const props = listFibers().map(({ memoizedProps }) => memoizedProps);
+  for (const { label, fieldName, setValue } of withKeys<MappingField>(props, "label", "fieldName", "setValue")) {
+    for (const [part, values] of Object.entries(inputMapping)) setValue(`${part}.${fieldName}`, values[label]);
+  }
+  await delay(RENDER_MS);
+  await operate(`${formKind()}.edit`, { operations: [{ type: "set_input_mapping", inputMapping }] });
+}
+
+export async function writeForm(change: { operations: object[]; judge?: Instance; mapping: Mapping }): Promise<void> {
+  const { operations, judge, mapping } = change;
   if (operations.length > 0) await operate(`${formKind()}.edit`, { operations });
   const store = judgeStore();
   if (judge && store) await writeInstances(store, [judge]);
+  await writeMapping(mapping);
 }
 
 export const testForm = (): Promise<unknown> => operate(`${formKind()}.test`);

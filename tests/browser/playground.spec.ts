@@ -130,7 +130,10 @@ test("a judge and a code evaluator are written, tested, adjusted and saved in th
       example: { output: { answer: "It is Lima" } },
     };
     const actions: Action[] = [["open_evaluator", { kind: "llm" }], ["edit_evaluator", judge], ["test_evaluator"]];
-    expect(await act(actions, "Edit the evaluator", "Test the evaluator")).toContain("Both say Lima.");
+    const result = await act(actions, "Edit the evaluator", "Test the evaluator");
+    expect(result).toContain("Both say Lima.");
+    expect(result).not.toContain("did not take");
+    await expect(form.locator('input[value="reference.answer"]').first()).toBeAttached();
     expect(inPhoenix.requests[0].text).toMatch(/Does .*It is Lima.* agree with Lima\?/s);
 
     await act([["edit_evaluator", { edits: [{ old: "agree", new: "clash" }] }]], "Edit the evaluator");

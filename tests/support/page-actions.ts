@@ -19,8 +19,12 @@ export async function playCall(
   await ask(panel, "Go on");
   const resultOf = (): string | undefined => model.requests[index]?.lastText;
   // A call that fails early shows no card, and its result says why.
-  await meanwhile?.().catch((error) => Promise.reject(new Error(`${error}
-The result: ${resultOf()}`)));
+  await meanwhile?.().catch((error) =>
+    Promise.reject(
+      new Error(`${error}
+The result: ${resultOf()}`),
+    ),
+  );
   await expect(panel.getByText(`Step ${index} is over.`)).toBeVisible({ timeout: 45_000 });
   return resultOf() ?? "";
 }
