@@ -102,8 +102,9 @@ export function readRow(row: Row, placements: Placement[]): ExampleContent & { s
       .map((value) => String(value).trim())
       .filter(Boolean);
   const [source] = texts(placed("source").toSorted((a, b) => a.key.localeCompare(b.key)));
+  const isBlank = placed("input").every(({ column }) => typeof row[column] === "string" && !row[column].trim());
   return {
-    input: part("input"),
+    input: isBlank ? {} : part("input"),
     output: part("output"),
     metadata: part("metadata"),
     splits: uniq(texts(placed("split"))).sort(),

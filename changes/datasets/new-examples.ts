@@ -1,4 +1,4 @@
-import { isEmptyObject } from "es-toolkit";
+import { isEmptyObject, union } from "es-toolkit";
 import { z } from "zod";
 import { refuse } from "@/changes/refuse";
 import { checkRows, locateRows } from "@/changes/rows";
@@ -6,6 +6,7 @@ import type { PhoenixClient } from "@/phoenix/client";
 import { exampleContentSchema, jsonObjectSchema } from "@/phoenix/datasets";
 import { locate, readTargets } from "@/phoenix/targets";
 import { columnsSchema, isTotalRow, type Placement, placeColumns, readRow } from "./columns";
+import { spellAlike } from "./splits";
 import type { NewExample } from "./write";
 
 export const newExamplesFields = {
@@ -88,16 +89,20 @@ export async function readNewExamples(
   checkRows(
     rows,
     ({ input, source }) =>
-      isEmptyObject(input) && !source && 'it has no input. Give "input" or an id, or name the input\'s "columns".',
+      isEmptyObject(input) &&
+      !source &&
+      'it has no input. Fill it in, leave the row out, or name the input\'s "columns".',
   );
   const examples = await fillFromSpans(phoenix, rows);
+  const spell = spellAlike(examples.flatMap(({ splits }) => splits));
   const leftOut = total
     ? [{ label: "Left out", after: `The closing row: ${Object.values(total).filter(Boolean).join(", ")}` }]
     : [];
   return {
-    examples: examples.map((example) =>
-      split ? { ...example, splits: [...new Set([...example.splits, split])].sort() } : example,
-    ),
+    examples: examples.map((example) => ({
+      ...example,
+      splits: union(example.splits.map(spell), split ? [split] : []).sort(),
+    })),
     reading: [...describePlacements(placements), ...leftOut],
   };
 }

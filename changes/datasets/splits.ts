@@ -38,3 +38,16 @@ export async function dropUnusedSplits(phoenix: PhoenixClient, names: string[]):
     if (!isUsed) await mutate(phoenix, "deleteDatasetSplits", "DeleteDatasetSplitInput", { datasetSplitIds: [id] });
   }
 }
+
+/** `Train` and `train.` among rows of `train` are slips of the hand: each name gets its commonest spelling. */
+export function spellAlike(names: string[]): (name: string) => string {
+  const fold = (name: string): string => name.normalize("NFKC").toLowerCase().replace(/\.$/, "");
+  const uses = Map.groupBy(names, (name) => name);
+  const weight = (name: string): number => (uses.get(name)?.length ?? 0) + (name === fold(name) ? 0.5 : 0);
+  const spellings = new Map(
+    uniq(names)
+      .sort((a, b) => weight(a) - weight(b))
+      .map((name) => [fold(name), name]),
+  );
+  return (name) => spellings.get(fold(name)) ?? name;
+}
