@@ -13,6 +13,7 @@ import {
   phoenix,
   uniqueName,
 } from "@/tests/support/phoenix";
+import { openDesk } from "./changes/contract";
 import { runShell } from "./run-shell";
 
 const FENCED_BLOCK = /^ *```(\w*)\n(.*?)^ *```$/gms;
@@ -57,6 +58,8 @@ async function seedPlaceholders(): Promise<Record<string, string>> {
     result: { label: "bad", score: 0 },
   };
   await phoenix.rest(z.unknown(), "/v1/span_annotations?sync=true", { method: "POST", body: { data: [annotation] } });
+  const note = { span_id: trace.rootId, note: "The refund failed" };
+  await phoenix.rest(z.unknown(), "/v1/span_notes", { method: "POST", body: { data: note } });
   const dataset = await createDataset(uniqueName("skills"), [
     { input: { question: "Refund?" }, output: { answer: "No" } },
   ]);
@@ -113,7 +116,13 @@ describe.each(withScripts)("skill $name", (skill) => {
       /<([A-Z_]+)>/g,
       (_, name) => placeholders[name] ?? expect.fail(`Seed a value for <${name}>.`),
     );
-    const { stdout, stderr, exitCode, edits } = await runShell(`set -eu\n${script}`, { files: new Map(files) });
+    // Changes are previewed against Phoenix, and left undecided.
+    const { stage } = await openDesk();
+    const stageChange = async (kind: string, payload: unknown) => (await stage(kind, payload)).title;
+    const { stdout, stderr, exitCode, edits } = await runShell(`set -eu\n${script}`, {
+      files: new Map(files),
+      stageChange,
+    });
     for (const [path, content] of edits) content ? files.set(path, content) : files.delete(path);
 
     expect(exitCode, stderr).toBe(0);

@@ -7,13 +7,17 @@ import { isPerchs, isPersons } from "@/phoenix/own-annotations";
 import {
   agentSpan,
   buildTrace,
+  clientFor,
+  failedRefund,
   loadSpans,
+  loadTrace,
   phoenix,
   retrieverSpan,
   spanNodeId,
   uniqueName,
 } from "@/tests/support/phoenix";
 import { newProject } from "@/tests/support/sample-changes";
+import { securedPhoenix } from "@/tests/support/secured-phoenix";
 import { checkContract, openDesk } from "./contract";
 
 const FIELDS = "{ name identifier annotatorKind label score explanation metadata }";
@@ -215,4 +219,18 @@ test("a mistake is refused before there is a card", async () => {
   ];
   for (const [payload, message] of mistakes)
     await expect(preview("annotations", { name: "quality", ...payload })).rejects.toThrow(message);
+});
+
+test("deleting another user's annotation says that it cannot be undone", { timeout: 300_000 }, async () => {
+  const secured = await securedPhoenix();
+  const { rootId } = await loadTrace(failedRefund, secured.seeder);
+  const member = clientFor(secured.url, await secured.createApiKey("member"));
+  const data = [{ span_id: rootId, name: "quality", annotator_kind: "HUMAN", result: { label: "good" } }];
+  await member.rest(z.unknown(), "/v1/span_annotations?sync=true", { method: "POST", body: { data } });
+  const deleteAs = async (client: typeof phoenix) => {
+    const { stage } = await openDesk({ context: { phoenix: client } });
+    return stage("annotations-delete", { name: "quality", by: "anyone", rows: [rootId] });
+  };
+  expect((await deleteAs(secured.seeder.client)).irreversible).toContain("other users'");
+  expect((await deleteAs(member)).irreversible).toBeUndefined();
 });

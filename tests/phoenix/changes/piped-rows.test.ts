@@ -37,12 +37,13 @@ test("a dataset of the 10 slowest traces takes two model calls, and no data pass
 }) => {
   const traces = Array.from({ length: 14 }, (_, n) =>
     buildTrace(
-      agentSpan("agent", { input: `private question ${n}`, output: `private answer ${n}`, durationMs: 100 * (n + 1) }),
+      agentSpan("agent", { input: `private question ${n}`, output: `private answer ${n}`, ms: 100 * (n + 1) }),
     ),
   );
   const project = await loadSpans(
     uniqueName("project"),
-    traces.flatMap(({ spans }) => spans),
+    // Stored in an order that is not that of their latency.
+    [...traces.slice(7), ...traces.slice(0, 7)].flatMap(({ spans }) => spans),
   );
   const name = uniqueName("slowest");
   model.queue(
