@@ -1,6 +1,5 @@
 import { getToolName } from "ai";
 import { z } from "zod";
-import { createBackend } from "@/agent/backend";
 import { isWaiting } from "@/changes/change";
 import { reportChange } from "@/changes/report";
 import { ChatEngine } from "@/chat/engine";
@@ -8,19 +7,13 @@ import { type ToolCall, toolCallsOf } from "@/chat/messages";
 import type { ChatUpdate } from "@/chat/types";
 import { PerchError, toProblem } from "@/lib/problem";
 import { clip, oneLine } from "@/lib/text";
-import { PhoenixClient } from "@/phoenix/client";
-import { builtInSkills } from "@/skills/built-in";
 import { decideChange } from "./approve";
+import { setUp } from "./host";
 import { withAbsoluteLinks } from "./links";
-import { chooseModel } from "./model-options";
-import { type CliOptions, connectionOf, pageOf } from "./options";
-import { openNodeShell } from "./shell";
+import type { CliOptions } from "./options";
 import { print, printError } from "./terminal";
 
 const STEP_LENGTH = 200;
-
-/** A chart has nowhere to appear. */
-const TOOLS_OFF = ["page", "show"];
 
 function describeStep(call: ToolCall): string {
   const command = z.object({ command: z.string() }).safeParse(call.input).data?.command;
@@ -59,35 +52,19 @@ function decideChanges({ changes: desk }: ChatEngine, options: CliOptions): void
 /** Runs `perch -p`, and resolves with its exit code. */
 export async function runOneTurn(text: string, options: CliOptions): Promise<number> {
   if (!text.trim()) throw new PerchError("invalid", "The prompt is empty. Write a question after -p.");
-  const phoenix = connectionOf(options);
-  const page = await pageOf(options, phoenix);
-  const { model, credentials } = chooseModel(options, process.env);
-  const { maxTurnTokens } = options;
-  const backend = createBackend({ credentials: () => credentials, phoenix: () => new PhoenixClient(phoenix) });
-  const engine = new ChatEngine({
-    backend: (url, init) => backend(new Request(url, init)),
-    phoenix: () => phoenix,
-    openShell: () => openNodeShell(),
-    preferences: async () => ({
-      model,
-      maxTurnTokens,
-      temporaryByDefault: true,
-      toolsOff: TOOLS_OFF,
-      skills: builtInSkills,
-      mcpServers: [],
-    }),
-  });
+  const { host, phoenix, page } = await setUp(options, { interactive: false });
+  const engine = new ChatEngine(host);
 
   try {
-    const chatId = await engine.createChat(phoenix.baseUrl);
+    const chatId = await engine.createChat(phoenix);
     // A chat that has a title spends no model call on one.
-    await engine.configure(chatId, { title: "perch -p" });
+    await engine.configure(chatId, { title: "perch -p", webSearch: options.enableWebAccess ?? false });
     await engine.watch(chatId, follow(engine));
     decideChanges(engine, options);
     await engine.send(chatId, { text, page });
     const { record, answer } = await engine.whenIdle(chatId);
     if (record.problem) throw new PerchError(record.problem.kind, record.problem.message);
-    print(`${withAbsoluteLinks(answer, phoenix.baseUrl).trim()}\n`);
+    print(`${withAbsoluteLinks(answer, phoenix).trim()}\n`);
     return 0;
   } finally {
     await engine.close();

@@ -15,6 +15,8 @@ export interface CliOptions {
   baseUrl?: string;
   maxTurnTokens: number;
   bypassEdits?: boolean;
+  enableWebAccess?: boolean;
+  enableSubagents?: boolean;
 }
 
 export function connectionOf({ endpoint, apiKey = "" }: CliOptions): PhoenixConnection {

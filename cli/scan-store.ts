@@ -1,43 +1,9 @@
-import { appendFile, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
-import { dirname, join } from "node:path";
-import { attempt, uniqBy } from "es-toolkit";
+import { appendFile, readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { uniqBy } from "es-toolkit";
 import { isRead } from "@/jobs/scan/findings";
 import type { Finding, Scan, ScanBody, ScanStore } from "@/jobs/scan/types";
-import { PerchError } from "@/lib/problem";
-
-/** Findings quote traces, so they are for their owner's eyes. */
-const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
-
-export function stateDirectory({ PERCH_STATE_DIR, XDG_STATE_HOME }: NodeJS.ProcessEnv): string {
-  return PERCH_STATE_DIR || join(XDG_STATE_HOME || join(homedir(), ".local", "state"), "perch");
-}
-
-function explain(error: Error): never {
-  const advice = "Set PERCH_STATE_DIR to a folder that you can write to.";
-  throw new PerchError("storage", `Perch cannot keep its scans (${error.message}). ${advice}`);
-}
-
-function unlessMissing(error: NodeJS.ErrnoException): undefined {
-  return error.code === "ENOENT" ? undefined : explain(error);
-}
-
-/** What a killed process left half written counts as not written. */
-function parse<Value>(text = ""): Value | undefined {
-  return attempt<Value, Error>(() => JSON.parse(text))[1] ?? undefined;
-}
-
-async function readJson<Value>(path: string): Promise<Value | undefined> {
-  return parse(await readFile(path, "utf8").catch(unlessMissing));
-}
-
-async function writeJson(path: string, value: unknown): Promise<void> {
-  const draft = `${path}.${crypto.randomUUID()}`;
-  await mkdir(dirname(path), PRIVATE_FOLDER)
-    .then(() => writeFile(draft, JSON.stringify(value)))
-    .then(() => rename(draft, path))
-    .catch(explain);
-}
+import { explain, listFolders, parse, readJson, unlessMissing, writeJson } from "./state-folder";
 
 /** A folder for each scan, and a file for each answer, so that any number of processes can share the directory. */
 export function diskScanStore(directory: string): ScanStore {
@@ -69,10 +35,9 @@ export function diskScanStore(directory: string): ScanStore {
     },
     body: async (scanId) => (await readJson<ScanBody>(inScan(scanId, "body.json"))) ?? { ids: [] },
     async list() {
-      const entries = await readdir(inScan(""), { withFileTypes: true }).catch(unlessMissing);
       const scans: Scan[] = [];
-      for (const entry of entries ?? []) {
-        const scan = entry.isDirectory() && (await load(entry.name));
+      for (const scanId of await listFolders(inScan(""))) {
+        const scan = await load(scanId);
         if (scan) scans.push(scan);
       }
       return scans;

@@ -4,7 +4,8 @@ import { summarize } from "@/jobs/scan/summary";
 import type { ScanCalls } from "@/jobs/scan/types";
 import type { PhoenixConnection } from "@/phoenix/client";
 import type { CliOptions } from "./options";
-import { diskScanStore, stateDirectory } from "./scan-store";
+import { diskScanStore } from "./scan-store";
+import { stateDirectory } from "./state-folder";
 
 const CLEAR_LINE = "\r\x1b[K";
 

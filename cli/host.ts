@@ -1,0 +1,57 @@
+import { createBackend } from "@/agent/backend";
+import { credentialsFromEnvironment } from "@/agent/environment";
+import type { Credentials, ModelChoice, ProviderId } from "@/agent/models";
+import type { EngineHost } from "@/chat/host";
+import type { PageContext } from "@/page/context";
+import { PhoenixClient } from "@/phoenix/client";
+import { builtInSkills } from "@/skills/built-in";
+import { diskChangeStore } from "./change-store";
+import { diskChatStore } from "./chat-store";
+import { chooseModel } from "./model-options";
+import { type CliOptions, connectionOf, pageOf } from "./options";
+import { checkPhoenix } from "./preflight";
+import { diskScanStore } from "./scan-store";
+import { openNodeShell } from "./shell";
+import { stateDirectory } from "./state-folder";
+
+/** What the options and the environment come to, for `perch` and `perch -p` alike. */
+export interface Setup {
+  host: EngineHost;
+  /** Base URL. */
+  phoenix: string;
+  page?: PageContext;
+  /** For a chat that has chosen none. */
+  model: ModelChoice;
+  credentials(provider: ProviderId): Credentials;
+  /** Lets another terminal open this chat. */
+  release(chatId: string): Promise<void>;
+}
+
+/** Checks Phoenix, and calls no model. A chat that is not `interactive` is temporary, and shows no chart. */
+export async function setUp(options: CliOptions, { interactive }: { interactive: boolean }): Promise<Setup> {
+  const phoenix = connectionOf(options);
+  const { model, credentials: given } = chooseModel(options, process.env);
+  await checkPhoenix(phoenix, Boolean(options.apiKey?.trim()));
+
+  const credentials = (provider: ProviderId): Credentials =>
+    provider === model.provider ? given : credentialsFromEnvironment(provider, process.env);
+  const backend = createBackend({ credentials, phoenix: () => new PhoenixClient(phoenix) });
+  const directory = stateDirectory(process.env);
+  const store = diskChatStore(directory);
+  const host: EngineHost = {
+    ...(interactive && { store, changeStore: diskChangeStore(directory), scanStore: diskScanStore(directory) }),
+    backend: (url, init) => backend(new Request(url, init)),
+    phoenix: () => phoenix,
+    openShell: () => openNodeShell(),
+    preferences: async () => ({
+      model,
+      maxTurnTokens: options.maxTurnTokens,
+      temporaryByDefault: !interactive,
+      toolsOff: ["page", ...(interactive ? [] : ["show"]), ...(options.enableSubagents ? [] : ["delegate"])],
+      skills: builtInSkills,
+      mcpServers: [],
+    }),
+  };
+  const page = await pageOf(options, phoenix);
+  return { host, phoenix: phoenix.baseUrl, page, model, credentials, release: store.release };
+}
