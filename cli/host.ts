@@ -8,6 +8,7 @@ import { builtInSkills } from "@/skills/built-in";
 import { diskChangeStore } from "./change-store";
 import { diskChatStore } from "./chat-store";
 import { chooseModel } from "./model-options";
+import { modelsOnOffer, switchModel } from "./model-switch";
 import { type CliOptions, connectionOf, pageOf } from "./options";
 import { checkPhoenix } from "./preflight";
 import { diskScanStore } from "./scan-store";
@@ -22,7 +23,10 @@ export interface Setup {
   page?: PageContext;
   /** For a chat that has chosen none. */
   model: ModelChoice;
-  credentials(provider: ProviderId): Credentials;
+  /** For `/model`. Refuses a provider that is not set up. */
+  chooseModel(wanted: Pick<CliOptions, "provider" | "model">): ModelChoice;
+  /** Those of the providers that are set up. */
+  listModels(): Promise<ModelChoice[]>;
   /** Lets another terminal open this chat. */
   release(chatId: string): Promise<void>;
 }
@@ -53,5 +57,13 @@ export async function setUp(options: CliOptions, { interactive }: { interactive:
     }),
   };
   const page = await pageOf(options, phoenix);
-  return { host, phoenix: phoenix.baseUrl, page, model, credentials, release: store.release };
+  return {
+    host,
+    phoenix: phoenix.baseUrl,
+    page,
+    model,
+    release: store.release,
+    chooseModel: (wanted) => switchModel(wanted, model.provider, credentials),
+    listModels: () => modelsOnOffer(model.provider, credentials),
+  };
 }

@@ -1,6 +1,7 @@
 import { orderBy } from "es-toolkit";
 import { type MouseEvent, type ReactElement, use } from "react";
 import type { Change } from "@/changes/change";
+import { stagedIds } from "@/chat/steps";
 import type { ChatMessage } from "@/chat/types";
 import { focusInput, useView } from "@/components/app/view-state";
 import { ChatScope } from "@/components/conversation/chat-scope";
@@ -10,7 +11,6 @@ import { Dialog } from "@/components/ui/dialog";
 import { engine } from "@/extension/hub/view-link";
 import { PerchError, toProblem } from "@/lib/problem";
 import { isDeliberate } from "./is-deliberate";
-import { stagedIds } from "./staged-ids";
 import { useChanges } from "./use-changes";
 
 /** What the steps after `message` wrote, newest first. */

@@ -1,6 +1,5 @@
 import { CircleCheck } from "lucide-react";
 import { type ReactElement, type ReactNode, useEffect, useRef, useState } from "react";
-import { linkTarget } from "@/components/ui/link-target";
 import { PhoenixLink } from "@/components/ui/phoenix-link";
 import { type Claim, checkQuote } from "./check-quote";
 
@@ -8,13 +7,6 @@ const DOUBTS = {
   false: { word: "unverified", why: "The quote given for this is not in that span." },
   unknown: { word: "not checked", why: "Phoenix could not be read, so the quote was not checked." },
 };
-
-/** The span that a link into this Phoenix leads to, if it is one. */
-export function citedSpan(phoenix: string, href: string): string | undefined {
-  const target = linkTarget(phoenix, href);
-  if (target?.kind !== "phoenix") return undefined;
-  return /^\/redirects\/spans\/([^/?#]+)\/?$/.exec(target.url.slice(phoenix.length))?.[1];
-}
 
 /** A link that opens a span and highlights a quote, which is checked once the link comes into sight. */
 export function Citation({ phoenix, spanId, quote, children }: Claim & { children: ReactNode }): ReactElement {

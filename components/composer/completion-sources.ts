@@ -1,5 +1,5 @@
-import { sortBy, uniqBy } from "es-toolkit";
 import { useEffect, useState } from "react";
+import { CHAT_COMMANDS, matchCommands } from "@/chat/slash-commands";
 import { useSettings } from "@/components/use-settings";
 import { phoenixClientFor } from "@/extension/hub/view-link";
 import { toProblem } from "@/lib/problem";
@@ -23,11 +23,6 @@ export interface Completions {
   status?: string;
 }
 
-const COMMANDS = [
-  { name: "compact", description: "Summarize this chat to free up context" },
-  { name: "new", description: "Start a new chat" },
-];
-
 /** Commands, then skills. Nothing is loaded until there is a `query`. */
 export function useCommands(query: string | undefined): Completions {
   const ownSkills = useSettings()?.skills ?? [];
@@ -38,12 +33,9 @@ export function useCommands(query: string | undefined): Completions {
   }, [isWanted]);
 
   if (!isWanted) return { options: [] };
-  const position = ({ name }: { name: string }): number => name.indexOf(query.toLowerCase());
-  const matches = uniqBy([...COMMANDS, ...ownSkills, ...builtIn], ({ name }) => name).filter(
-    (one) => position(one) >= 0,
-  );
+  const matches = matchCommands([...CHAT_COMMANDS, ...ownSkills, ...builtIn], query);
   return {
-    options: sortBy(matches, [position]).map(({ name, description }) => ({ text: `/${name}`, hint: description })),
+    options: matches.map(({ name, description }) => ({ text: `/${name}`, hint: description })),
   };
 }
 

@@ -1,6 +1,7 @@
 import { isToolUIPart } from "ai";
 import { Brain } from "lucide-react";
 import { memo, type ReactElement } from "react";
+import { shownParts } from "@/chat/steps";
 import type { ChatMessage, ChatRecord } from "@/chat/types";
 import { Spinner } from "@/components/ui/spinner";
 import { Fold } from "./fold";
@@ -9,20 +10,6 @@ import { Sources } from "./sources";
 import { ToolStep } from "./tool-step";
 
 type Part = ChatMessage["parts"][number];
-
-/** Providers cut text at each citation, even mid-sentence: what is adjacent on screen is one piece of markdown. */
-function shownParts(parts: Part[]): Part[] {
-  const shown: Part[] = [];
-  for (const part of parts) {
-    const previous = shown.at(-1);
-    if (part.type === "text" && previous?.type === "text") {
-      shown[shown.length - 1] = { ...part, text: previous.text + part.text };
-    } else if (part.type === "text" || (part.type === "reasoning" && part.text.trim()) || isToolUIPart(part)) {
-      shown.push(part);
-    }
-  }
-  return shown;
-}
 
 interface AnswerStepProps {
   message: ChatMessage;

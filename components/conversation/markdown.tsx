@@ -2,12 +2,13 @@ import { memo, type ReactElement, type ReactNode, use } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import remend from "remend";
-import { Citation, citedSpan } from "@/components/citation/citation";
+import { Citation } from "@/components/citation/citation";
 import { PhoenixLink } from "@/components/ui/phoenix-link";
 import { repairCitations } from "@/lib/citation";
+import { citedSpan } from "@/lib/link-target";
+import { splitBlocks } from "@/lib/markdown-blocks";
 import { ChatScope } from "./chat-scope";
 import { CodeBlock } from "./code-block";
-import { splitBlocks } from "./markdown-blocks";
 
 /** Blocks in these languages mostly hold a prompt, which reads better wrapped. */
 const PROSE = ["text", "txt", "markdown", "md"];

@@ -1,14 +1,14 @@
 import { getToolName } from "ai";
 import type { ReactElement } from "react";
-import { INTERRUPTED, type ToolCall } from "@/chat/messages";
+import type { ToolCall } from "@/chat/messages";
+import { stagedIds, stepLabel, stepState } from "@/chat/steps";
 import type { ChatRecord } from "@/chat/types";
 import { StepCards } from "@/components/changes/cards";
-import { stagedIds } from "@/components/changes/staged-ids";
 import { Boundary } from "@/components/ui/boundary";
 import { Fold } from "./fold";
 import { plainStepView, stepViewOf } from "./steps";
 import { StateIcon, StateNote } from "./steps/state";
-import type { Step, StepState, StepView } from "./steps/step-view";
+import type { Step, StepView } from "./steps/step-view";
 import { Value } from "./steps/value";
 
 interface ToolStepProps {
@@ -16,13 +16,6 @@ interface ToolStepProps {
   part: ToolCall;
   details: unknown;
   activity: ChatRecord["activity"];
-}
-
-function stateOf({ part, details, activity }: ToolStepProps, view: StepView): StepState {
-  if (part.state === "output-available") return details && view.failed?.(details) ? "failed" : "done";
-  if (part.state === "output-error") return part.errorText === INTERRUPTED ? "interrupted" : "failed";
-  if (activity === "idle") return "interrupted";
-  return activity === "waiting" ? "waiting" : "running";
 }
 
 function InputAndResult({ input, output }: Step<unknown, unknown>): ReactElement {
@@ -37,7 +30,7 @@ function InputAndResult({ input, output }: Step<unknown, unknown>): ReactElement
 function StepLine({ view, ...props }: ToolStepProps & { view: StepView }): ReactElement {
   const { id, part, details } = props;
   const { Body = InputAndResult, Card } = view;
-  const state = stateOf(props, view);
+  const state = stepState(part, details, props.activity);
   const changeIds = stagedIds(details);
   const step = { id, input: part.input ?? {}, output: part.output, details, state };
   return (
@@ -45,7 +38,7 @@ function StepLine({ view, ...props }: ToolStepProps & { view: StepView }): React
       <Fold
         id={id}
         icon={<StateIcon state={state} icon={view.icon} />}
-        label={view.label(step)}
+        label={stepLabel(part)}
         note={<StateNote state={state} />}
       >
         <Body {...step} />
@@ -61,7 +54,7 @@ function StepLine({ view, ...props }: ToolStepProps & { view: StepView }): React
 export function ToolStep(props: ToolStepProps): ReactElement {
   const name = getToolName(props.part);
   return (
-    <Boundary fallback={<StepLine view={plainStepView(name)} {...props} />}>
+    <Boundary fallback={<StepLine view={plainStepView} {...props} />}>
       <StepLine view={stepViewOf(name)} {...props} />
     </Boundary>
   );

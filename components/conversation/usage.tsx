@@ -1,10 +1,9 @@
 import { ChevronUp } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { contextTokensOf, type ModelChoice } from "@/agent/models";
+import type { ModelChoice } from "@/agent/models";
 import type { Usage as Tokens } from "@/agent/protocol";
 import type { ChatMessage } from "@/chat/types";
-
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+import { contextUse } from "@/chat/usage";
 
 const ROWS: { label: string; partOfPrompt?: true; count(tokens: Tokens): number }[] = [
   { label: "Prompt", count: (tokens) => tokens.prompt },
@@ -43,12 +42,9 @@ function Breakdown({ steps }: { steps: Tokens[] }): ReactElement {
 /** How full the model's context is, expanding to where the tokens went. */
 export function Usage({ messages, model }: { messages: ChatMessage[]; model: ModelChoice | undefined }): ReactElement {
   const [open, setOpen] = useState(false);
-  const latest = messages.findLast(({ metadata }) => metadata?.usage || metadata?.summary)?.metadata;
-  if (!latest) return <div className="h-3 shrink-0" />;
+  const context = contextUse(messages, model);
+  if (!context) return <div className="h-3 shrink-0" />;
 
-  // The size after a compaction is known only from the next step.
-  const used = latest.summary || !latest.usage ? 0 : latest.usage.prompt + latest.usage.completion;
-  const capacity = contextTokensOf(model ?? latest.model);
   return (
     <div className="mx-auto w-full max-w-3xl shrink-0 px-3 text-muted text-xs">
       <button
@@ -58,9 +54,9 @@ export function Usage({ messages, model }: { messages: ChatMessage[]; model: Mod
         className="group ml-auto flex h-7 cursor-pointer items-center gap-1.5 rounded tabular-nums -outline-offset-2 hover:text-ink"
       >
         <span aria-hidden className="h-1 w-8 overflow-hidden rounded-full bg-line">
-          <span className="block h-full bg-current" style={{ width: `${(100 * used) / capacity}%` }} />
+          <span className="block h-full bg-current" style={{ width: `${100 * context.share}%` }} />
         </span>
-        {latest.summary ? "Context compacted" : `Context ${compact.format(used)} of ${compact.format(capacity)}`}
+        {context.label}
         <ChevronUp size={12} aria-hidden className="group-aria-expanded:rotate-180" />
       </button>
       {open && <Breakdown steps={messages.flatMap(({ metadata }) => metadata?.usage ?? [])} />}

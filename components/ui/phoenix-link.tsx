@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { MouseEvent, ReactElement, ReactNode } from "react";
 import { openInPhoenix } from "@/extension/sites/active-page";
-import { linkTarget } from "./link-target";
+import { linkTarget } from "@/lib/link-target";
 import { reportError } from "./toast";
 
 interface PhoenixLinkProps {

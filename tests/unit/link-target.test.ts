@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { linkTarget } from "@/components/ui/link-target";
+import { linkTarget } from "@/lib/link-target";
 
 const ROOTED = "https://ml.example/tools/ml/phoenix";
 

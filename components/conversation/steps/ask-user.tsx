@@ -4,7 +4,6 @@ import type { StepView } from "./step-view";
 
 export const askUser: StepView<AskUserInput, AskUserDetails> = {
   icon: MessageCircleQuestion,
-  label: ({ input }) => (input.questions?.length === 1 ? "Asked you a question" : "Asked you questions"),
   Card: ({ input, details }) =>
     details && (
       <dl className="wrap-anywhere mb-1 ml-5.5 text-[13px]">

@@ -10,8 +10,6 @@ const FindingsCard = onDemand(async () => (await import("@/components/findings/f
 
 export const bash: StepView<BashInput, BashDetails> = {
   icon: SquareTerminal,
-  label: ({ input }) => input.summary || input.command || "Running a command",
-  failed: ({ exitCode }) => exitCode !== 0,
   Body: ({ input, output }) => (
     <>
       <Value label="command" value={input.command} />

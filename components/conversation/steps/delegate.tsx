@@ -7,7 +7,6 @@ import type { StepView } from "./step-view";
 
 export const delegate: StepView<DelegateInput, DelegateDetails> = {
   icon: Network,
-  label: ({ input }) => `Delegate to ${input.tasks?.length === 1 ? "a sub-agent" : "sub-agents"}`,
   Card: ({ id, input, details, state: callState }) =>
     details && (
       <ul aria-label="Sub-agents" className="ml-5.5">

@@ -23,10 +23,8 @@ const VIEWS = new Map<string, unknown>([
 ]);
 
 /** For a tool of another backend, and for a call that its own view cannot read. */
-export function plainStepView(toolName: string): StepView {
-  return { icon: Wrench, label: () => `Use ${toolName}` };
-}
+export const plainStepView: StepView = { icon: Wrench };
 
 export function stepViewOf(toolName: string): StepView {
-  return (VIEWS.get(toolName) as StepView | undefined) ?? plainStepView(toolName);
+  return (VIEWS.get(toolName) as StepView | undefined) ?? plainStepView;
 }

@@ -5,6 +5,5 @@ import { Value } from "./value";
 
 export const loadSkill: StepView<LoadSkillInput> = {
   icon: BookOpen,
-  label: ({ input }) => (input.name ? `Read the ${input.name} skill` : "Read a skill"),
   Body: ({ output }) => <Value label="skill" value={output} />,
 };

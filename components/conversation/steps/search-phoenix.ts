@@ -3,5 +3,4 @@ import type { StepView } from "./step-view";
 
 export const searchPhoenix: StepView<{ query: string }> = {
   icon: BookSearch,
-  label: ({ input }) => `Search the Phoenix docs${input.query ? ` for “${input.query}”` : ""}`,
 };

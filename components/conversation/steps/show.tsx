@@ -7,7 +7,6 @@ import type { StepView } from "./step-view";
 
 export const show: StepView<ShowInput> = {
   icon: ChartColumn,
-  label: ({ input }) => (input.title ? `Show “${input.title}”` : "Show data"),
   Card: ({ state, details }) =>
     state === "done" && (
       <div className="py-1">

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { CircleAlert, CirclePause, CircleSlash, type LucideIcon } from "lucide-react";
 import type { ReactElement } from "react";
+import type { StepState } from "@/chat/steps";
 import { Spinner } from "@/components/ui/spinner";
-import type { StepState } from "./step-view";
 
 const MARKS: Partial<Record<StepState, { icon: LucideIcon; note: string; color?: string }>> = {
   waiting: { icon: CirclePause, note: "Waiting for you", color: "text-warning" },

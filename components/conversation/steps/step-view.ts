@@ -1,8 +1,7 @@
 import type { DeepPartial } from "ai";
 import type { LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
-
-export type StepState = "running" | "waiting" | "done" | "failed" | "interrupted";
+import type { StepState } from "@/chat/steps";
 
 /** One tool call, as its view gets it. */
 export interface Step<Input, Details> {
@@ -18,10 +17,6 @@ export interface Step<Input, Details> {
 /** How a tool's calls read in the conversation. */
 export interface StepView<Input = unknown, Details = unknown> {
   icon: LucideIcon;
-  /** In plain words. */
-  label(step: Step<Input, Details>): string;
-  /** Whether a call that returned a result failed all the same. */
-  failed?(details: Details): boolean;
   /** What the line expands to. Left out: the input and the result. */
   Body?: ComponentType<Step<Input, Details>>;
   /** Always in sight, under the line. */

@@ -6,10 +6,6 @@ import type { StepView } from "./step-view";
 
 export const wait: StepView<WaitInput, WaitDetails> = {
   icon: Hourglass,
-  label({ input: { experiments = [], seconds } }) {
-    if (experiments.length > 0) return `Wait for ${experiments.length === 1 ? "the experiment" : "the experiments"}`;
-    return seconds ? `Wait ${count(seconds, "second")}` : "Wait";
-  },
   Card: ({ details, state }) =>
     details?.experiments.map(({ id, name, runs, expectedRuns, scores }) => (
       <div key={id} className="mb-1 ml-5.5 space-y-1 text-muted text-xs">

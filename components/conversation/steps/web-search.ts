@@ -3,5 +3,4 @@ import type { StepView } from "./step-view";
 
 export const webSearch: StepView<{ query: string }> = {
   icon: Globe,
-  label: ({ input }) => `Search the web${input.query ? ` for “${input.query}”` : ""}`,
 };

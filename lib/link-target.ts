@@ -22,3 +22,10 @@ export function linkTarget(phoenix: string, href: string): LinkTarget | undefine
     ? { kind: "phoenix", url: url.href }
     : { kind: "outside", url: url.href, host: url.host };
 }
+
+/** The span that a link into this Phoenix leads to, if it is one. */
+export function citedSpan(phoenix: string, href: string): string | undefined {
+  const target = linkTarget(phoenix, href);
+  if (target?.kind !== "phoenix") return undefined;
+  return /^\/redirects\/spans\/([^/?#]+)\/?$/.exec(target.url.slice(phoenix.length))?.[1];
+}
