@@ -1,14 +1,11 @@
 // How soon the side panel can be typed in, and how smoothly a long chat streams. Build first, then: tsx bench/panel.ts
-import { mkdtempSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
-import path from "node:path";
 import type { Page } from "@playwright/test";
 import { median } from "es-toolkit";
 import { ask, messageBox } from "@/tests/support/playwright";
-import { ScriptedModel } from "@/tests/support/scripted-model";
-import { startTestPhoenix } from "@/tests/support/start-phoenix";
+import type { ScriptedModel } from "@/tests/support/scripted-model";
 import { longChat, storeChats } from "@/tests/support/stored-chats";
-import { TestBrowser } from "@/tests/support/test-browser";
+import type { TestBrowser } from "@/tests/support/test-browser";
+import { withRig } from "./rig";
 
 const STORED_CHATS = 2000;
 const LONG_CHAT_MESSAGES = 1000;
@@ -59,29 +56,16 @@ async function report(name: string, target: number, measure: (run: number) => Pr
   );
 }
 
-const running = process.env.PERCH_TEST_PHOENIX;
-const phoenix = running ? { url: running, stop: undefined } : await startTestPhoenix();
-const model = await ScriptedModel.start();
-const profile = mkdtempSync(path.join(tmpdir(), "perch-bench-"));
-const perch = await new TestBrowser({ profile, headless: true, args: ["--disable-gpu"] }).start();
-try {
-  await perch.turnOn(phoenix.url);
-  await perch.saveCredentials("openai-compatible", { baseUrl: model.baseUrl });
-  await perch.saveSettings({
-    consented: true,
-    docsSearch: false,
-    model: { provider: "openai-compatible", name: "scripted", contextTokens: 1_000_000 },
-  });
+await withRig(async ({ perch, model, phoenixUrl }) => {
   const chats = Array.from({ length: STORED_CHATS }, (_, index) => ({
     title: `Chat ${index}`,
     messages: longChat(index === 1 ? LONG_CHAT_MESSAGES : 8),
   }));
-  await storeChats(perch.extensionPage, phoenix.url, chats);
-  const page = await perch.openTab(`${phoenix.url}/settings/general`);
+  await storeChats(perch.extensionPage, phoenixUrl, chats);
+  const page = await perch.openTab(`${phoenixUrl}/settings/general`);
   await page.waitForLoadState("networkidle");
   await perch.context.addInitScript(`addEventListener("focusin", () => performance.mark("focused"), { once: true })`);
 
-  console.log(`${RUNS} runs each on ${cpus().length} × ${cpus()[0]?.model}`);
   await timeUntilTypable(perch);
   await report(`Ready to type with ${STORED_CHATS} chats`, 150, () => timeUntilTypable(perch));
   await report("The same when the engine has to start too", 150, async () => {
@@ -96,9 +80,4 @@ try {
   await report(`Longest task while a ${LONG_CHAT_MESSAGES}-message chat streams`, 50, (run) =>
     longestTask(panel, model, run),
   );
-} finally {
-  await perch.context.close();
-  await model.close();
-  await phoenix.stop?.();
-  rmSync(profile, { recursive: true, force: true });
-}
+});

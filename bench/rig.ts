@@ -1,0 +1,37 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import path from "node:path";
+import { ScriptedModel } from "@/tests/support/scripted-model";
+import { startTestPhoenix } from "@/tests/support/start-phoenix";
+import { TestBrowser } from "@/tests/support/test-browser";
+
+export interface Rig {
+  perch: TestBrowser;
+  model: ScriptedModel;
+  phoenixUrl: string;
+}
+
+/** Runs `measure` with the built extension set up on a scripted model, and on `PERCH_TEST_PHOENIX` or a new Phoenix. */
+export async function withRig(measure: (rig: Rig) => Promise<void>): Promise<void> {
+  const running = process.env.PERCH_TEST_PHOENIX;
+  const phoenix = running ? { url: running, stop: undefined } : await startTestPhoenix();
+  process.env.PERCH_TEST_PHOENIX = phoenix.url;
+  const model = await ScriptedModel.start();
+  const profile = mkdtempSync(path.join(tmpdir(), "perch-bench-"));
+  const perch = await new TestBrowser({ profile, headless: true, args: ["--disable-gpu"] }).start();
+  try {
+    await perch.turnOn(phoenix.url);
+    await perch.saveCredentials("openai-compatible", { baseUrl: model.baseUrl });
+    await perch.saveSettings({
+      consented: true,
+      model: { provider: "openai-compatible", name: "scripted", contextTokens: 1_000_000 },
+    });
+    console.log(`On ${cpus().length} × ${cpus()[0]?.model}`);
+    await measure({ perch, model, phoenixUrl: phoenix.url });
+  } finally {
+    await perch.context.close();
+    await model.close();
+    await phoenix.stop?.();
+    rmSync(profile, { recursive: true, force: true });
+  }
+}
