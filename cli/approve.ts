@@ -46,7 +46,7 @@ export async function decideChange(desk: ChangeDesk, id: string, { bypassEdits }
     const skipsReview = bypassEdits && !change.irreversible && isFirst;
     const refusal = skipsReview ? undefined : await review(desk, change);
     if (refusal === undefined) await desk.acceptChange(id, change.revision);
-    else await desk.rejectChange(id, change.note ?? refusal);
+    else await desk.rejectChange(id, `${change.note ?? ""} ${refusal}`);
     change = await desk.current(id);
   }
   return change;
