@@ -1,9 +1,10 @@
 import { entriesOf, unfoldSpan } from "./build";
+import { titleOf } from "./render";
 import type { Recording, Transcript } from "./types";
 
 const ESCAPE = /\\+(?:u([\da-fA-F]{4})|([nrt])|(["/']))?/g;
 
-/** Without whitespace and JSON's escapes, however deeply nested: models, and spans, differ in nothing else freely. */
+/** Without whitespace, and without JSON's escapes however deeply they are nested. */
 function bare(text: string): string {
   return text
     .replace(ESCAPE, (_escape, code?: string, _space?: string, character?: string) =>
@@ -13,13 +14,13 @@ function bare(text: string): string {
 }
 
 function holds(transcript: Transcript | undefined, spanId: string, quote: string): boolean {
-  return (transcript ? entriesOf(transcript) : []).some(
-    ({ spanId: owner, kind, label = "", text }) =>
-      owner === spanId &&
-      // A quote may start with the words that the transcript puts before the text.
-      (bare(kind === "call" ? `call ${label}: ${text}` : `${kind}${label && ` (${label})`}: ${text}`).includes(quote) ||
-        bare(text).includes(quote)),
-  );
+  const entries = (transcript ? entriesOf(transcript) : []).filter((entry) => entry.spanId === spanId);
+  return entries.some((entry) => {
+    const text = bare(entry.text);
+    // A quote may start with the words that the transcript puts before the text.
+    const title = bare(`${titleOf(entry)}:`);
+    return text.includes(quote) || (quote.length > title.length && (title + text).includes(quote));
+  });
 }
 
 /** Whether the span holds this text, letter for letter but for whitespace and JSON's escapes. */

@@ -47,10 +47,13 @@ function renderHeading(title: string, facts: string[], notes: string[]): string 
   );
 }
 
-function renderEntry({ kind, label, text, abridged }: Entry, maxLength: number): string {
-  const body = clipMiddle((abridged ?? text).replace(/^[\r\n]+/, "").trimEnd(), maxLength);
-  const title = !label ? kind : kind === "call" ? `call ${inline(label)}` : `${kind} (${inline(label)})`;
-  return `${title}: ${indented(body) || "[empty]"}`;
+export function titleOf({ kind, label }: Entry): string {
+  return !label ? kind : kind === "call" ? `call ${inline(label)}` : `${kind} (${inline(label)})`;
+}
+
+function renderEntry(entry: Entry, maxLength: number): string {
+  const body = clipMiddle((entry.abridged ?? entry.text).replace(/^[\r\n]+/, "").trimEnd(), maxLength);
+  return `${titleOf(entry)}: ${indented(body) || "[empty]"}`;
 }
 
 function quotedIfOdd(name: string): string {
