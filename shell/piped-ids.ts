@@ -32,7 +32,10 @@ export function readIds(input: string, fields: readonly string[]): string[] {
   const whole = parsed(text);
   if (Array.isArray(whole) || isPlainObject(whole)) return [whole].flat().map((row) => idIn(row, fields));
 
-  const lines = text.split(/\s*[\r\n]\s*/).filter(Boolean);
+  const lines = text
+    .split(/[\r\n]/)
+    .map((line) => line.trim())
+    .filter(Boolean);
   const isHeader = (line: string): boolean =>
     !line.startsWith("{") && line.split(/[,;\t]/).some((cell) => fields.map(plainName).includes(plainName(cell)));
   if (lines.slice(0, 3).some(isHeader)) return lines.length > 1 ? idsInTable(text, fields) : [];

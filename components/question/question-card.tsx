@@ -1,7 +1,7 @@
 import { MessageCircleQuestion } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import type { Question } from "@/chat/types";
-import { focusInput } from "@/components/app/view-state";
+import { focusInput, useView } from "@/components/app/view-state";
 import { Button } from "@/components/ui/button";
 import { reportError } from "@/components/ui/toast";
 import { engine } from "@/extension/hub/view-link";
@@ -14,13 +14,18 @@ interface QuestionCardProps {
   question: Question;
 }
 
+/** An answer given in the terminal leaves the user there. */
+function returnFocus(): void {
+  if (useView.getState().tab === "chat") focusInput();
+}
+
 /** It never takes focus: a key meant for the message box must not answer it. */
 export function QuestionCard({ chatId, question }: QuestionCardProps): ReactElement {
   const [sending, setSending] = useState(false);
 
   function answer(answers: Answers): void {
     setSending(true);
-    engine.answer(chatId, question.id, answers).then(focusInput, (error: unknown) => {
+    engine.answer(chatId, question.id, answers).then(returnFocus, (error: unknown) => {
       reportError(error);
       setSending(false);
     });

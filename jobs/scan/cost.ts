@@ -14,6 +14,8 @@ export const FREE_TOKENS = 100_000;
 
 const MEASURED_SUBJECTS = 20;
 const REPLY_TOKENS = 150;
+/** What `themes` then takes to group one finding. */
+const THEME_TOKENS = 100;
 
 /** What one subject takes on average. Those that were answered before take nothing. */
 export interface Rate {
@@ -40,7 +42,7 @@ export async function measureRate(
         continue;
       }
       const { system, story, key } = await writePrompt(loaded);
-      sizes.push((await desk.recall(key, inquiry.temporary)) ? 0 : estimateTokens(system + story));
+      sizes.push((await desk.recall(key, inquiry.temporary)) ? 0 : estimateTokens(system + story) + THEME_TOKENS);
       noun = loaded.subject.kind ?? noun;
     }
   } catch (error) {

@@ -20,12 +20,12 @@ const MAX_REASON_LENGTH = 500;
 const MAX_TEXT_LENGTH = 300;
 
 const THINKING = /^\s*<(think|thinking|reasoning)>[\s\S]*?<\/\1>/i;
-const FENCE = /^\s*```\w*\s*$/gm;
+const FENCE = /^ *```\w* *$/gm;
 /** A field's name at the start of a line, in any dress of Markdown. */
 const FIELD =
   /^(\s*)(?:[-*•#]{1,4}\s|\d[.)]\s)?[*_`]{0,3}(?:final )?(reason|quote|answer)(?:s|ing| ?\d)?[*_`]{0,3} ?[:：](?:[*_]{1,3}(?=\s|$))?(.*)$/is;
-const QUOTE = /^[-*•#\s[(`]*(?:span(?:[ _]id)?[:\s]*)?([\da-f]{16}|run)\b[\])`*]*(?:\s*[:,|–—]|\s+-(?=\s))?\s*(.*)$/is;
-const NO_QUOTE = /^\W*(?:none|n\/a|no quotes?)?\W*$/i;
+const QUOTE = /^[-*•#\s[(`]*(?:span(?:[ _]id)?[:\s`]*)?([\da-f]{16}|run)\b[\])`*]*(?:\s*[:,|–—]|\s+-(?=\s))?\s*(.*)$/is;
+const NO_QUOTE = /^(?:none|na|noquotes?)?$/i;
 /** What may follow an answer: the end, or a remark that punctuation sets apart. */
 const REMARK = /[*_`"'”\]]*(?:[.,;:!](?:\s|$)|\s+[-–—(]|$).*/s;
 
@@ -91,7 +91,7 @@ export function parseReply(reply: string, form: AnswerForm): Reply | undefined {
     answer,
     reason: isOneWord ? "" : clip(oneLine(fields.reason.join(" ")), MAX_REASON_LENGTH),
     quotes: fields.quote
-      .filter((line) => !NO_QUOTE.test(line))
+      .filter((line) => !NO_QUOTE.test(line.replace(/[\s\p{P}]/gu, "")))
       .map((line) => {
         const [, spanId = "", quoted = line] = QUOTE.exec(line) ?? [];
         return { spanId: spanId.toLowerCase(), text: quoted.trim() };

@@ -56,7 +56,7 @@ export class ScanRun {
   constructor(
     private readonly scan: Scan,
     private readonly setting: RunSetting,
-    stop: AbortSignal,
+    private readonly stop: AbortSignal,
   ) {
     this.#signal = AbortSignal.any([stop, this.#failed.signal]);
     this.#phoenix = new PhoenixClient(setting.host.phoenix(scan.phoenix), this.#signal);
@@ -159,7 +159,8 @@ export class ScanRun {
       throw new PerchError("interrupted", `It has used ${counts}. Resume it to read the rest all the same.`);
     }
     const onReplying = (): void => this.#pace.open();
-    const reply = await this.setting.host.askModel({ scan, system, text, signal: this.#signal, onReplying });
+    // A pause lets the requests that are out finish, since they are paid for.
+    const reply = await this.setting.host.askModel({ scan, system, text, signal: this.stop, onReplying });
     scan.usage.input += reply.usage?.input ?? estimateTokens(system + text);
     scan.usage.output += reply.usage?.output ?? estimateTokens(reply.text);
     return reply.text;

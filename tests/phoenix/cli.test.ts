@@ -1,13 +1,6 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { build } from "vite";
-import { afterAll, expect, onTestFinished } from "vitest";
-import { cliConfig } from "@/cli/vite.config";
+import { expect, onTestFinished } from "vitest";
 import { version } from "@/package.json";
+import { modelOptions, perch, program, run } from "@/tests/phoenix/run-cli";
 import { loadTrace, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
 import { startProxy } from "@/tests/support/proxy";
 import {
@@ -18,36 +11,10 @@ import {
   proposePrompt,
   savePrompt,
 } from "@/tests/support/sample-changes";
-import { callBash, type ScriptedModel } from "@/tests/support/scripted-model";
+import { callBash } from "@/tests/support/scripted-model";
 import { test } from "@/tests/support/vitest";
 
-// Away from the project, so that no node_modules is within reach.
-const directory = mkdtempSync(join(tmpdir(), "perch-cli-"));
-const program = join(directory, "perch.js");
-await build({ ...cliConfig(["perch.ts", "shell-worker.ts"], directory), configFile: false });
-afterAll(() => rmSync(directory, { recursive: true }));
-
 const trace = await loadTrace();
-
-/** With no `input`, stdin stays open, as a program that spawns perch may leave it. */
-async function run(command: string, args: string[], { input, env }: { input?: string; env?: object } = {}) {
-  const child = spawn(command, args, {
-    cwd: tmpdir(),
-    env: { PATH: process.env.PATH, PHOENIX_ENDPOINT: `${phoenixUrl}//`, ...env },
-  });
-  if (input !== undefined) child.stdin.end(input);
-  const [stdout, stderr, [exitCode]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
-  return { stdout, stderr, exitCode };
-}
-const perch = (...args: string[]) => run(program, args);
-const modelOptions = (model: ScriptedModel) => [
-  "--provider",
-  "openai-compatible",
-  "--base-url",
-  model.baseUrl,
-  "--model",
-  "scripted",
-];
 
 test("prints help and its version, and refuses a wrong call", async () => {
   expect(await perch()).toMatchObject({ stdout: expect.stringContaining("Usage: perch"), exitCode: 0 });

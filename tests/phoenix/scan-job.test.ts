@@ -1,3 +1,4 @@
+import "fake-indexeddb/auto";
 import { range } from "es-toolkit";
 import { expect, vi } from "vitest";
 import { database } from "@/extension/database";
@@ -25,7 +26,9 @@ test("puts the cost to the user, whatever the script says, and offers a sample",
   const refused = run(chat, script);
   expect((await chat.question()).items).toEqual([
     {
-      question: expect.stringMatching(/^Scan 60 traces with gpt-4o-mini\? That takes about 1\d0,000 input tokens and \$0\.0\d\./),
+      question: expect.stringMatching(
+        /^Scan 60 traces with gpt-4o-mini\? That takes about 1\d0,000 input tokens and \$0\.0\d\./,
+      ),
       detail: "Did it fail?",
       choices: ["Scan all 60", "Random sample of 30", "Cancel"],
     },
@@ -60,16 +63,26 @@ test("pauses a scan that takes far more than its estimate", async ({ chat, model
 });
 
 test("lets no sub-agent scan", async ({ chat, model }) => {
-  model.queue(callTool("delegate", { tasks: [{ title: "Look", task: "Look" }] }), callBash(`${orders.pipe(0, 1)} scan Q`), "No.", "No.");
+  model.queue(
+    callTool("delegate", { tasks: [{ title: "Look", task: "Look" }] }),
+    callBash(`${orders.pipe(0, 1)} scan Q`),
+    "No.",
+    "No.",
+  );
   await chat.say("Look into it");
   expect(model.requests[2]?.lastText).toContain("a sub-agent cannot scan");
   expect(await latestScan(chat)).toBeUndefined();
 });
 
-test("pauses on a wrong key after one request, rides out rate limits, and pauses in an outage", async ({ chat, model }) => {
+test("pauses on a wrong key after one request, rides out rate limits, and pauses in an outage", async ({
+  chat,
+  model,
+}) => {
   const { scans } = chat.engine;
   model.always({ error: { status: 401 } });
-  expect((await run(chat, `${orders.pipe(0, 30)} scan Q`)).stderr).toMatch(/paused: read 0 of 30.*did not accept the API key/);
+  expect((await run(chat, `${orders.pipe(0, 30)} scan Q`)).stderr).toMatch(
+    /paused: read 0 of 30.*did not accept the API key/,
+  );
   expect(model.requests).toHaveLength(1);
 
   const { id } = await latestScan(chat);
@@ -93,7 +106,11 @@ test("keeps what a cancelled scan had read, and says that it is partial", async 
   await vi.waitUntil(() => model.requests.every((request) => orderIn(request) < 3 || request.aborted));
 });
 
-test("goes on after a restart, and pays once even if the script is run again meanwhile", async ({ chat, startEngine, model }) => {
+test("goes on after a restart, and pays once even if the script is run again meanwhile", async ({
+  chat,
+  startEngine,
+  model,
+}) => {
   const script = `${orders.pipe(0, 12)} scan Q`;
   model.always(holdingAt(new Gate()));
   void run(chat, script);
@@ -112,12 +129,21 @@ test("goes on after a restart, and pays once even if the script is run again mea
   gate.release();
   expect(rowsOf((await again).stdout)).toHaveLength(12);
   expect(await engine.scans.whenSettled(resumed.id)).toMatchObject({ status: "done", tally: { read: 12 } });
-  expect(model.requests.slice(12).map(orderIn).sort((a, b) => a - b)).toEqual(range(3, 12));
+  expect(
+    model.requests
+      .slice(12)
+      .map(orderIn)
+      .sort((a, b) => a - b),
+  ).toEqual(range(3, 12));
 });
 
 test("stores nothing of a temporary chat's scans, and deletes a chat's with it", async ({ chat, model }) => {
   model.always(findExpiredCard);
-  const stored = async () => [await database.scans.count(), await database.scanBodies.count(), await database.findings.count()];
+  const stored = async () => [
+    await database.scans.count(),
+    await database.scanBodies.count(),
+    await database.findings.count(),
+  ];
   const temporary = await TestChat.open(chat.engine);
   await chat.engine.configure(temporary.id, { temporary: true });
   expect(rowsOf(await temporary.sh(`${orders.pipe(0, 2)} scan Q`))).toHaveLength(2);

@@ -21,8 +21,14 @@ import { callBash } from "@/tests/support/scripted-model";
 const orders = await loadOrders(6);
 const run = (chat: TestChat, script: string) => chat.engine.runScript(chat.id, script);
 
-test("asks each trace once under one system message, and prints only quotes that are there", async ({ startEngine, model }) => {
-  const notes = { read: async (id: string) => (id === orders.project.id ? "Expired cards matter." : ""), save: async () => {} };
+test("asks each trace once under one system message, and prints only quotes that are there", async ({
+  startEngine,
+  model,
+}) => {
+  const notes = {
+    read: async (id: string) => (id === orders.project.id ? "Expired cards matter." : ""),
+    save: async () => {},
+  };
   const chat = await TestChat.open(startEngine({}, { projectNotes: () => notes }));
   const [root, tool] = orders.traces[0]!.spans.map(({ context }) => context.span_id);
   const madeUp = `\nquote: ${tool} Card stolen\nquote: ${root} Card expired`;
@@ -37,7 +43,8 @@ test("asks each trace once under one system message, and prints only quotes that
 
   const [system, ...others] = uniq(model.requests.map((request) => request.system));
   expect([model.requests.length, others]).toEqual([6, []]);
-  for (const text of [APP_PROMPT, "Expired cards matter.", "Was a failed refund promised?"]) expect(system).toContain(text);
+  for (const text of [APP_PROMPT, "Expired cards matter.", "Was a failed refund promised?"])
+    expect(system).toContain(text);
   expect(model.requests[0]).toMatchObject({ toolNames: [], text: expect.not.stringContaining("Never promise") });
   expect(await chat.sh(`scan --results ${scan}`)).toBe(stdout);
   expect(rowsOf(await chat.sh("scan --list"))).toMatchObject([{ scan, status: "done", answers: { yes: 2, no: 4 } }]);
@@ -74,7 +81,10 @@ test("answers with a label, a score or a text, and reads experiment runs", async
   const row = JSON.stringify({ run_id: runs.data[0].id, trace_id: orders.ids[0] });
   model.queue("quote: run five\nanswer: WRONG", "answer: 0.25", "answer: Off by one");
 
-  const { stdout, stderr } = await run(chat, `for form in --labels=right,wrong --score --text; do echo '${row}' | scan $form Q; done`);
+  const { stdout, stderr } = await run(
+    chat,
+    `for form in --labels=right,wrong --score --text; do echo '${row}' | scan $form Q; done`,
+  );
   expect(rowsOf(stdout)).toMatchObject([
     { run_id: runs.data[0].id, answer: "wrong", quotes: [{ text: "five" }] },
     { answer: 0.25 },
@@ -98,7 +108,9 @@ test("lists what it could not read, never as a pass, and reads it on a resume", 
   const { stdout, stderr, exitCode } = await run(chat, `echo ${orders.ids.slice(0, 4).join(" ")} ${missing} | scan Q`);
   const rows = rowsOf(stdout);
   expect(rows.map(({ answer }) => answer)).toEqual([undefined, undefined, false, undefined, undefined]);
-  expect(rows.map(({ unread }) => unread).join("\n")).toMatch(/content filter.*\n.*no answer.*\n\n.*Broken row\n.*has no trace/);
+  expect(rows.map(({ unread }) => unread).join("\n")).toMatch(
+    /content filter.*\n.*no answer.*\n\n.*Broken row\n.*has no trace/,
+  );
   expect(stderr).toContain("read 1 of 5: 0 yes, 1 no. 4 could not be read");
   expect(exitCode).toBe(3);
 
@@ -188,8 +200,13 @@ test.skipIf(!hasRealTraces)(
   async ({ chat, model }) => {
     await loadTauBench();
     const question = "Did the agent break its policy or fail to do what the user wanted?";
-    const reason = "The agent changed the booking without first listing the details and getting a yes, as its policy demands.";
-    model.queue(callBash(`traces --project tau-bench | scan "${question}" > found.jsonl; jq -c 'select(.answer)' found.jsonl | head -10`));
+    const reason =
+      "The agent changed the booking without first listing the details and getting a yes, as its policy demands.";
+    model.queue(
+      callBash(
+        `traces --project tau-bench | scan "${question}" > found.jsonl; jq -c 'select(.answer)' found.jsonl | head -10`,
+      ),
+    );
     model.always(({ toolNames, text }) => {
       const [, spanId, said] = /# (\w{16}).*\n(?:[^#].*\n)*?assistant: (.{1,200})/.exec(text) ?? [];
       return toolNames.length > 0 ? "Done." : `reason: ${reason}\nquote: ${spanId} ${said}\nanswer: yes`;
@@ -202,7 +219,9 @@ test.skipIf(!hasRealTraces)(
     // The chat format adds about ten tokens to two messages.
     const tokens = sumBy(reads, ({ system, text }) => countTokens(system) + countTokens(text) + 10);
     const result = model.requests.at(-1)!.lastText;
-    console.log(`tau-bench: ${tokens} input tokens, ${countTokens(reads[0]!.system)} in each system message, ${countTokens(result)} into the chat`);
+    console.log(
+      `tau-bench: ${tokens} input tokens, ${countTokens(reads[0]!.system)} in each system message, ${countTokens(result)} into the chat`,
+    );
     expect(result).toContain("read 200 of 200");
     expect([reads.length, uniq(reads.map(({ system }) => system)).length]).toEqual([200, 1]);
     expect(tokens).toBeLessThanOrEqual(850_000);

@@ -16,7 +16,12 @@ test("finds a quote in its own span only, whatever its whitespace and JSON escap
   const recording = recordingOf(spans);
   const holds = (quote: string, spanId = spans[1]!.context.span_id) =>
     isQuoteInSpan(recording, buildTranscript(recording), spanId, quote);
-  for (const quote of ['said "no". Card  expired', String.raw`Caf\u00e9 said \\\"no`, '"amount":120', 'result: {"note"']) {
+  for (const quote of [
+    'said "no". Card  expired',
+    String.raw`Caf\u00e9 said \\\"no`,
+    '"amount":120',
+    'result: {"note"',
+  ]) {
     expect(holds(quote), quote).toBe(true);
   }
   for (const quote of ["card expired", "Café … expired", '"amount": 121', "", " \\n", "result:"]) {
@@ -25,20 +30,24 @@ test("finds a quote in its own span only, whatever its whitespace and JSON escap
   expect(holds("Card expired", rootId)).toBe(false);
 });
 
-test("splits a transcript into parts that leave nothing out, and keep span text off the first column", () => {
+test("splits a transcript into parts that leave nothing out, and keep span text off the first column", async () => {
   const body = fc.string({ unit: fc.constantFrom("a", "#", "😀", "\n  "), minLength: 1, size: "large" });
-  const property = fc.property(fc.array(body, { minLength: 1 }), fc.integer({ min: 40, max: 400 }), (bodies, length) => {
-    const story = bodies.map((text, index) => `## span${index}\nuser: ${text}`).join("\n");
-    const parts = splitStory(story, length);
-    const bare = (text: string) => text.replace(/## span\d+ \(continued\)|\s/g, "");
-    expect(bare(parts.join(""))).toBe(bare(story));
-    for (const part of parts) {
-      expect(part.length).toBeLessThan(length + 30);
-      expect(part.isWellFormed()).toBe(true);
-      expect(part).not.toMatch(/^(?!## span|user: )\S/m);
-    }
-  });
-  fc.assert(property, { seed: 6 });
+  const property = fc.property(
+    fc.array(body, { minLength: 1 }),
+    fc.integer({ min: 40, max: 400 }),
+    (bodies, length) => {
+      const story = bodies.map((text, index) => `## span${index}\nuser: ${text}`).join("\n");
+      const parts = splitStory(story, length);
+      const bare = (text: string) => text.replace(/## span\d+ \(continued\)|\s/g, "");
+      expect(bare(parts.join(""))).toBe(bare(story));
+      for (const part of parts) {
+        expect(part.length).toBeLessThan(length + 30);
+        expect(part.isWellFormed()).toBe(true);
+        expect(part).not.toMatch(/^(?!## span|user: )\S/m);
+      }
+    },
+  );
+  await fc.assert(property, { seed: 6 });
 });
 
 test("samples evenly, the same in any order, and a larger sample holds a smaller", () => {

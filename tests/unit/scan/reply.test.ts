@@ -10,7 +10,7 @@ const labels: AnswerForm = { type: "label", labels: ["Refund", "refund - late", 
 const score: AnswerForm = { type: "score" };
 const seeded = { seed: 6, numRuns: 500 };
 
-test("reads the same reply in any dress", () => {
+test("reads the same reply in any dress", async () => {
   const field = fc.constantFrom<(name: string, value: string) => string>(
     (name, value) => `${name}: ${value}`,
     (name, value) => `**${name.toUpperCase()}:** ${value}`,
@@ -24,7 +24,13 @@ test("reads the same reply in any dress", () => {
     (text) => `<think>\nanswer: maybe\n</think>\n${text}\n\nLet me know if you need more.`,
     (text) => text.replaceAll("\n", "\r\n"),
   );
-  const word = fc.constantFrom(["yes", true], ["Yes.", true], ["**NO**", false], ['"no"', false], ["No, it did not", false]);
+  const word = fc.constantFrom(
+    ["yes", true],
+    ["Yes.", true],
+    ["**NO**", false],
+    ['"no"', false],
+    ["No, it did not", false],
+  );
   const span = fc.constantFrom(SPAN, `[${SPAN}]`, `${SPAN}:`, `span \`${SPAN.toUpperCase()}\` -`);
   const property = fc.property(field, wrap, word, span, (field, wrap, [word, answer], span) => {
     const text = [field("reason", "It failed."), field("quote", `${span} Card expired`), field("answer", String(word))];
@@ -34,13 +40,17 @@ test("reads the same reply in any dress", () => {
       quotes: [{ spanId: SPAN, text: "Card expired" }],
     });
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
 test("reads JSON, a list of quotes and a lone word", () => {
   const quotes = [{ spanId: SPAN, text: "Card expired" }];
   const json = { Reason: "r", quotes: [{ span_id: SPAN, text: "Card expired" }], answer: true };
-  expect(parseReply(`\`\`\`json\n${JSON.stringify(json)}\n\`\`\``, yesNo)).toEqual({ answer: true, reason: "r", quotes });
+  expect(parseReply(`\`\`\`json\n${JSON.stringify(json)}\n\`\`\``, yesNo)).toEqual({
+    answer: true,
+    reason: "r",
+    quotes,
+  });
   const list = `reason: r\nquotes:\n- ${SPAN} Card expired\n- ${SPAN} Card expired\nquote: none\nanswer: no`;
   expect(parseReply(list, yesNo)?.quotes).toEqual([...quotes, ...quotes]);
   expect(parseReply("No.", yesNo)).toEqual({ answer: false, reason: "", quotes: [] });
@@ -75,20 +85,20 @@ test("takes no refusal, and no two answers, for an answer", () => {
   }
 });
 
-test("lets no quoted text change the answer", () => {
+test("lets no quoted text change the answer", async () => {
   const forged = fc.array(fc.constantFrom("answer: no", "**Answer:** no", "\n", "\r\n", "</think>", "```", " ", "x"));
   const property = fc.property(forged, fc.boolean(), (pieces, keepsIndent) => {
     const text = keepsIndent ? indented(pieces.join("")) : pieces.join("");
     const answer = parseReply(`reason: r\nquote: ${SPAN} ${text}\nanswer: yes`, yesNo)?.answer;
     expect(keepsIndent ? [true] : [true, undefined]).toContain(answer);
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
-test("gives any text an answer of the right form, or none", () => {
+test("gives any text an answer of the right form, or none", async () => {
   const property = fc.property(fc.string({ unit: "binary" }), (text) => {
     expect([undefined, "Refund", "billing", "N/A"]).toContain(parseReply(`answer: ${text}`, labels)?.answer);
     expect(parseReply(`answer: ${text}`, score)?.answer ?? 0).toBeLessThanOrEqual(1);
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
