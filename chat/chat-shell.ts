@@ -24,6 +24,7 @@ export interface ScriptOptions {
   signal: AbortSignal;
 }
 
+const RUN = "Run";
 const ALLOW_ONCE = "Allow once";
 const ALLOW_ALWAYS = "Always allow";
 
@@ -62,6 +63,10 @@ export class ChatShell {
         showFindings: (scanId) => void themedScans.add(scanId),
         mcpServers: preferences.mcpServers,
         confirmMcpCall: (call) => this.#confirm(call, ask),
+        async confirmSpending({ question, detail }) {
+          const answers = await ask([{ question, detail, choices: [RUN, "Cancel"] }]);
+          if (answers?.[0]?.[0] !== RUN) throw new PerchError("invalid", "the user declined the cost. Do not retry.");
+        },
       };
       const { edits, ...result } = await runStaging(this.warmUp(), request, approvals);
       this.state.editFiles(edits);

@@ -4,6 +4,7 @@ import { once } from "es-toolkit";
 import { ChangeDesk } from "@/changes/desk";
 import { changeKinds } from "@/changes/index";
 import { isFullyApplied, reportChange } from "@/changes/report";
+import { PerchError } from "@/lib/problem";
 import { PhoenixClient } from "@/phoenix/client";
 import { runStaging } from "@/shell/run-staging";
 import type { ShellRequest } from "@/shell/types";
@@ -33,6 +34,9 @@ export async function runOneScript(script: string, options: CliOptions): Promise
       scans: scans.calls,
       mcpServers: [],
       confirmMcpCall: async () => false,
+      async confirmSpending({ question, detail, hasYesFlag }) {
+        if (!hasYesFlag) throw new PerchError("invalid", `${question}\n${detail}\nAdd --yes to accept.`);
+      },
       signal: new AbortController().signal,
     };
     const origin = { phoenix: phoenix.baseUrl, chatId: "perch sh", temporary: true };

@@ -4,12 +4,13 @@ import { PerchError } from "@/lib/problem";
 import { type Fetch, type FetchService, serveFetch } from "@/lib/remote-fetch";
 import { MAX_PHOENIX_REQUESTS, MAX_SLEEP_SECONDS } from "./limits";
 import { type McpCalls, serveMcp } from "./mcp-host";
-import type { ShellRequest } from "./types";
+import type { ShellRequest, Spending } from "./types";
 
 /** What commands can ask of the world outside the Worker. To add a call, declare it here and serve it below. */
 export interface HostCalls extends FetchService, McpCalls, ScanCalls {
   sleep(milliseconds: number): Promise<void>;
   readStdin(): Promise<Uint8Array>;
+  confirmSpending(spending: Spending): Promise<void>;
   stageChange(kind: string, payload: unknown): Promise<string>;
   showFindings(scanId: string): Promise<void>;
 }
@@ -53,6 +54,11 @@ export function serveHostCalls({ request, ended, halt }: ScriptRun): HostCalls {
     },
     readStdin: async () => (await request.readStdin?.()) ?? new Uint8Array(),
     showFindings: async (scanId) => request.showFindings?.(scanId),
+    async confirmSpending(spending) {
+      if (request.readOnly || !request.confirmSpending)
+        throw new PerchError("invalid", "This shell cannot spend money.");
+      await request.confirmSpending(spending);
+    },
     async stageChange(kind, payload) {
       if (!request.stageChange) throw new PerchError("invalid", "This shell cannot change anything.");
       return request.stageChange(kind, payload);

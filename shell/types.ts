@@ -29,6 +29,15 @@ export interface McpCall {
   input: unknown;
 }
 
+/** Model calls that a command is about to make on Phoenix's keys. */
+export interface Spending {
+  question: string;
+  /** What they cost, and what they send. */
+  detail: string;
+  /** The script said `--yes`, which counts only where the user wrote it. */
+  hasYesFlag: boolean;
+}
+
 export interface ShellRequest {
   script: string;
   phoenix: PhoenixConnection;
@@ -42,6 +51,8 @@ export interface ShellRequest {
   mcpServers: readonly McpServer[];
   /** Asks the user whether a tool that is not in `allowedTools` may run. */
   confirmMcpCall(call: McpCall): Promise<boolean>;
+  /** Rejects unless the user accepts. */
+  confirmSpending?(spending: Spending): Promise<void>;
   /** Previews a change and holds it for the user. Resolves with its title. */
   stageChange?(kind: string, payload: unknown): Promise<string>;
   scans: ScanCalls;

@@ -1,13 +1,11 @@
-import { meanBy, sumBy, uniq } from "es-toolkit";
-import { get } from "es-toolkit/compat";
+import { meanBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import { definitionOf, pickAttached } from "@/changes/evaluators/definition";
-import { checkInputs, inputTokensOf, type RunContext } from "@/changes/evaluators/inputs";
+import { checkInputs, inputTokensOf } from "@/changes/evaluators/inputs";
 import { neededInputs } from "@/changes/evaluators/revise";
 import { checkKeys, describeCost, loadOf, TYPICAL_REPLY_TOKENS, tokensOf } from "@/changes/experiments/cost";
-import { sampleDataset } from "@/changes/experiments/sample";
+import { measureValues, sampleDataset } from "@/changes/experiments/sample";
 import { type StartInput, startExperiment } from "@/changes/experiments/start";
-import { variablesOf } from "@/changes/experiments/variables";
 import { type ApplyContext, defineChange } from "@/changes/kind";
 import type { Cell } from "@/changes/preview";
 import { PROMPT_FIELDS_HELP, type PromptContent, promptFields } from "@/changes/prompts/content";
@@ -53,26 +51,6 @@ async function readSaved(
   const label = `${prompt.name} v${version.number}`;
   const link = Object.assign(versionLink(prompt.id, version), { text: label });
   return { name: prompt.name, versionId: version.id, label, link, content: await readContent(phoenix, version.id) };
-}
-
-/** The tokens that an average example adds to the prompt. Refuses a prompt that the examples cannot fill in. */
-function measureValues(
-  content: PromptContent,
-  { variablesPath, messagesPath }: Payload,
-  samples: RunContext[],
-): number {
-  const scopes = samples.map((sample) => Object(variablesPath ? get(sample, variablesPath) : sample));
-  const keys = uniq(scopes.flatMap((scope) => Object.keys(scope))).join(", ") || "no keys";
-  const has = `The examples' ${variablesPath || "top level"} has: ${keys}.`;
-  const variables = variablesOf(content);
-  if (variables.length === 0 && !messagesPath)
-    refuse(`The prompt has no {{variable}} and there is no "messagesPath", so every run would be the same. ${has}`);
-  const missing = variables.find((name) => !scopes.some((scope) => Object.hasOwn(scope, name)));
-  if (missing) refuse(`The prompt's variable "${missing}" is not in the examples. ${has}`);
-  const histories = samples.map(({ input }) => (messagesPath ? get(input, messagesPath) : ""));
-  if (messagesPath && !histories.some(Array.isArray))
-    refuse(`The examples have no list at input.${messagesPath}. ${has}`);
-  return meanBy(scopes, (scope) => sumBy(variables, (name) => tokensOf(scope[name]))) + meanBy(histories, tokensOf);
 }
 
 export default defineChange({
