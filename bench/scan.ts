@@ -139,9 +139,8 @@ try {
     async () => heaps.push((await devtools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20),
     500,
   );
-  await untilDone(panel);
+  await untilDone(panel).finally(() => clearInterval(sampling));
   const seconds = (performance.now() - started) / 1000;
-  clearInterval(sampling);
 
   const allowed = `the model allows ${modelSeconds.toFixed(1)} s and Phoenix ${readSeconds.toFixed(1)} s`;
   const ratio = seconds / Math.max(modelSeconds, readSeconds);

@@ -78,8 +78,9 @@ export class ChatEngine implements ChatCommands {
 
   /** Ends every turn, shell and scan. */
   async close(): Promise<void> {
-    await Promise.all(this.#chats.all.map((chat) => chat.close()));
+    // First, or the end of their scripts would cancel them.
     await this.scans.close();
+    await Promise.all(this.#chats.all.map((chat) => chat.close()));
   }
 
   /** Stops the stored chats' turns while `move` gives the host another store, then reads them from there. */

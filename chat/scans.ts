@@ -1,5 +1,7 @@
+import { delay } from "es-toolkit";
 import { scanCallsFor } from "@/jobs/scan/calls";
 import { ScanDesk } from "@/jobs/scan/desk";
+import { summarize } from "@/jobs/scan/summary";
 import type { ScanCalls } from "@/jobs/scan/types";
 import type { ScriptOptions } from "./chat-shell";
 import type { EngineHost } from "./host";
@@ -29,4 +31,12 @@ export function scanCallsOfChat(
     chooseModel: async (name) => toScanModel(preferences.scanModel ?? model ?? preferences.model, name),
     ask: async (item) => (await ask([item]))?.[0]?.[0],
   });
+}
+
+export async function waitForScan(calls: ScanCalls, scanId: string, seconds?: number): Promise<string> {
+  const ended = new AbortController();
+  const timeIsUp = seconds ? [delay(seconds * 1000, { signal: ended.signal })] : [];
+  await Promise.race([calls.awaitScan(scanId), ...timeIsUp]).finally(() => ended.abort());
+  const { scan } = await calls.readScan(scanId);
+  return `${summarize(scan)}\nIts findings: scan --results ${scan.id}`;
 }

@@ -5,6 +5,7 @@ import { clientTools } from "@/tools/index";
 import type { ToolContext } from "@/tools/tool";
 import { actOnPage } from "./chat-page";
 import type { Ask } from "./questions";
+import { scanCallsOfChat, waitForScan } from "./scans";
 import type { CallScope, Toolbox } from "./tool-calls";
 import type { TurnSetting } from "./turn";
 import { freePath } from "./workspace";
@@ -41,6 +42,12 @@ export function createToolbox(
         };
         return awaitExperiments(phoenix, ids, { signal, until, onProgress: showAndStore });
       },
+      awaitScan: (scanId, seconds) =>
+        waitForScan(
+          scanCallsOfChat(shell.scans, state.record, { preferences, approvals, ask, signal }),
+          scanId,
+          seconds,
+        ),
       files: () => state.files,
       runShell: (script) => shell.run(script, { page: state.record.page, preferences, approvals, ask, signal }),
       settleChanges: async (ids) => (await approvals?.settle(ids, signal, letNextCallStart)) ?? "",

@@ -43,6 +43,8 @@ export interface ToolContext<Details> {
   settleChanges(ids: readonly string[]): Promise<string>;
   /** Resolves with the page as read back. `onStaged` hears of each change before the user is asked. */
   actOnPage(actions: PageInput["actions"], onStaged: (staged: PageDetails["staged"]) => void): Promise<string>;
+  /** Resolves with its summary once it has ended or paused, or after `seconds`. */
+  awaitScan(scanId: string, seconds?: number): Promise<string>;
   /** Resolves with their scores once they have ended, or at the time `until`. */
   awaitExperiments(
     ids: string[],

@@ -6,6 +6,7 @@ const MAX_SECONDS = 86_400;
 
 const inputSchema = z.object({
   experiments: z.array(z.string()).optional().describe("Ids"),
+  scan: z.string().optional(),
   seconds: z.number().optional(),
 });
 
@@ -25,12 +26,16 @@ async function sleep(ids: string[], until: number | undefined, context: ToolCont
 }
 
 export const wait: ClientTool<WaitInput, WaitDetails> = {
-  description: "Sleeps at no cost: for seconds, or until experiments end, and returns their scores. Never poll.",
+  description:
+    "Sleeps at no cost: for seconds, or until experiments or a scan end, and returns the outcome. Never poll.",
   inputSchema,
   repeatable: true,
-  async run({ experiments = [], seconds }, context) {
-    if (!seconds && experiments.length === 0) throw new Error("Give experiments to wait for, or seconds.");
+  async run({ experiments = [], scan, seconds }, context) {
+    if (!seconds && !scan && experiments.length === 0)
+      throw new Error("Give experiments to wait for, a scan, or seconds.");
+    if (scan && experiments.length > 0) throw new Error("Wait for the scan and the experiments in separate calls.");
     if (seconds && (seconds < 0 || seconds > MAX_SECONDS)) throw new Error(`Give seconds from 1 to ${MAX_SECONDS}.`);
+    if (scan) return context.awaitScan(scan, seconds);
     return sleep(experiments, seconds ? Date.now() + seconds * 1000 : undefined, context);
   },
   resume: ({ experiments, until }, context) =>

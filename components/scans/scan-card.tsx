@@ -1,9 +1,9 @@
-import clsx from "clsx";
 import { CirclePause } from "lucide-react";
 import type { ReactElement } from "react";
 import { REMEDIES } from "@/components/conversation/problem-notice";
 import { Button } from "@/components/ui/button";
 import { PhoenixLink } from "@/components/ui/phoenix-link";
+import { ProgressBar } from "@/components/ui/progress-bar";
 import { Spinner } from "@/components/ui/spinner";
 import { reportError } from "@/components/ui/toast";
 import { engine } from "@/extension/hub/view-link";
@@ -34,18 +34,7 @@ export function ScanCard({ scan }: { scan: Scan }): ReactElement {
         </p>
         <Button onClick={() => engine.cancelScan(id).catch(reportError)}>Cancel</Button>
       </div>
-      <div
-        role="progressbar"
-        aria-label="Read so far"
-        aria-valuenow={done}
-        aria-valuemax={total}
-        className="h-1 overflow-hidden rounded-full bg-line"
-      >
-        <div
-          className={clsx("h-full", problem ? "bg-warning" : "bg-accent")}
-          style={{ width: `${(done / total) * 100}%` }}
-        />
-      </div>
+      <ProgressBar label="Read so far" done={done} total={total} isPaused={!!problem} />
       <p title={question} className="wrap-anywhere line-clamp-2">
         {question}
       </p>

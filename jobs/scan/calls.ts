@@ -1,4 +1,4 @@
-import { isEqual, Mutex } from "es-toolkit";
+import { isEqual, Mutex, noop } from "es-toolkit";
 import { unlessAborted } from "@/lib/abort";
 import { PerchError } from "@/lib/problem";
 import { PhoenixClient } from "@/phoenix/client";
@@ -47,6 +47,13 @@ export function scanCallsFor(desk: ScanDesk, caller: ScanCaller): ScanCalls {
   function checkMaySpend(): void {
     if (caller.readOnly)
       throw new PerchError("invalid", "a sub-agent cannot scan. Say in your answer what to scan for.");
+  }
+
+  /** To stop a script is to stop what it spends. */
+  function cancelOnStop(scanId: string): void {
+    unlessAborted(desk.whenSettled(scanId), signal)
+      .catch(() => desk.cancelScan(scanId))
+      .catch(noop);
   }
 
   /** Resolves with how many subjects the user agrees to pay for. */
@@ -129,6 +136,7 @@ export function scanCallsFor(desk: ScanDesk, caller: ScanCaller): ScanCalls {
     };
     signal.throwIfAborted();
     await desk.begin(scan, ids);
+    cancelOnStop(scan.id);
     return scan;
   }
 
@@ -149,6 +157,7 @@ export function scanCallsFor(desk: ScanDesk, caller: ScanCaller): ScanCalls {
         await agreeOn(scan, left.length, await measureRate(desk, scan, left, signal), false);
       }
       await desk.resumeScan(scan.id);
+      cancelOnStop(scan.id);
       return scan;
     },
     awaitScan: async (scanId) => unlessAborted(desk.whenSettled((await find(scanId)).id), signal),

@@ -106,6 +106,31 @@ test("keeps what a cancelled scan had read, and says that it is partial", async 
   await vi.waitUntil(() => model.requests.every((request) => orderIn(request) < 3 || request.aborted));
 });
 
+test("cancels a scan with its script, and lets the model wait for one that was resumed", async ({ chat, model }) => {
+  const gate = new Gate();
+  const { scans } = chat.engine;
+  model.always(holdingAt(gate));
+  void run(chat, `${orders.pipe(0, 4)} scan Q`);
+  await untilRead(chat, 3);
+  await model.request(3);
+  await chat.engine.stopScript(chat.id);
+  const { id, status } = await scans.whenSettled((await latestScan(chat)).id);
+  expect(status).toBe("cancelled");
+
+  await scans.resumeScan(id);
+  await model.request(4);
+  const waitAgain = () => {
+    gate.release();
+    return callTool("wait", { scan: id });
+  };
+  model.queue(callTool("wait", { scan: id, seconds: 0.01 }), waitAgain, "Done.");
+  await chat.say("Wait for it");
+  expect(model.requests.slice(6).map(({ lastText }) => lastText)).toEqual([
+    expect.stringContaining("running: read 3 of 4"),
+    expect.stringContaining("done: read 4 of 4: 2 yes, 2 no"),
+  ]);
+});
+
 test("goes on after a restart, and pays once even if the script is run again meanwhile", async ({
   chat,
   startEngine,
