@@ -1,6 +1,7 @@
 import { sortBy } from "es-toolkit";
 import { z } from "zod";
 import type { PhoenixClient } from "./client";
+import { namedSchema, nodesOf } from "./nodes";
 
 export interface FoundObject {
   type: "project" | "dataset" | "prompt" | "experiment";
@@ -22,15 +23,11 @@ const QUERY = `query FindObjects($name: String!, $experiments: Boolean!) {
 
 const MIN_EXPERIMENT_SEARCH_LENGTH = 2;
 
-const named = z.object({ id: z.string(), name: z.string() });
-const nodesOf = <Node>(node: z.ZodType<Node>): z.ZodType<Node[]> =>
-  z.object({ edges: z.array(z.object({ node })) }).transform(({ edges }) => edges.map((edge) => edge.node));
-
 const replySchema = z.object({
-  projects: nodesOf(named),
-  datasets: nodesOf(named),
-  prompts: nodesOf(named),
-  newest: nodesOf(named.extend({ experiments: nodesOf(named) })).default([]),
+  projects: nodesOf(namedSchema),
+  datasets: nodesOf(namedSchema),
+  prompts: nodesOf(namedSchema),
+  newest: nodesOf(namedSchema.extend({ experiments: nodesOf(namedSchema) })).default([]),
 });
 
 /** Objects whose name contains `text` in any letter case: earliest match, then shortest name, first. */

@@ -17,7 +17,7 @@ import {
   print,
   validate,
 } from "graphql";
-import { PerchError } from "@/lib/problem";
+import { refuse } from "@/changes/refuse";
 
 const MAX_TOKENS = 20_000;
 
@@ -33,10 +33,6 @@ export interface IdArgument {
   /** Such as `input.datasetId`. */
   argument: string;
   id: string;
-}
-
-function refuse(message: string): never {
-  throw new PerchError("invalid", message);
 }
 
 function parseDocument(query: string): DocumentNode {

@@ -61,7 +61,8 @@ export default defineChange({
 
   async apply({ dataset, after, created }, { phoenix, checkpoint }: ApplyContext<"begun">) {
     for (const name of await missingLabels(phoenix, created)) {
-      await mutate(phoenix, "createDatasetLabel", "CreateDatasetLabelInput", { name, color: COLOR });
+      // Phoenix 20.3 fails if the description is left out.
+      await mutate(phoenix, "createDatasetLabel", "CreateDatasetLabelInput", { name, color: COLOR, description: null });
       await checkpoint("begun");
     }
     await setLabels(phoenix, dataset.id, after);

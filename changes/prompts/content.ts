@@ -68,6 +68,8 @@ export interface PromptContent {
   disableParallelToolCalls?: boolean;
   responseFormat?: z.infer<typeof responseFormatSchema>;
   templateFormat: z.infer<typeof templateFormatSchema>;
+  /** Carried from version to version. Phoenix 20.3 has none. */
+  metadata?: Record<string, unknown>;
 }
 
 /** The fields of a payload that describe a prompt, or how it differs from a stored version. */

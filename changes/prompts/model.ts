@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { refuse } from "@/changes/refuse";
 import type { PhoenixClient } from "@/phoenix/client";
+import { providerOfSdk } from "@/phoenix/model-providers";
 import { namedSchema, nodesOf } from "@/phoenix/nodes";
 import type { PromptModel } from "./content";
-
-const PROVIDER_OF_SDK: Record<string, string> = { AWS_BEDROCK: "AWS", GOOGLE_GENAI: "GOOGLE" };
 
 const QUERY = `{ builtIn: modelProviders { key }
   custom: generativeModelCustomProviders(first: 1000) { edges { node { id name sdk } } } }`;
@@ -25,7 +24,7 @@ export async function resolveModel(phoenix: PhoenixClient, text: string, current
     ...builtIn.map(({ key }) => ({ names: [key.toLowerCase()], model: { modelProvider: key } })),
     ...custom.map(({ sdk, id, name }) => ({
       names: [name, `custom:${id}`],
-      model: { modelProvider: PROVIDER_OF_SDK[sdk] ?? sdk, customProvider: { id, name } },
+      model: { modelProvider: providerOfSdk(sdk), customProvider: { id, name } },
     })),
   ];
   for (const { names, model } of providers) {

@@ -51,5 +51,6 @@ export async function revisePrompt(
     disableParallelToolCalls: base?.disableParallelToolCalls,
     responseFormat: patch.responseFormat === null ? undefined : (patch.responseFormat ?? base?.responseFormat),
     templateFormat: patch.templateFormat ?? base?.templateFormat ?? "MUSTACHE",
+    metadata: base?.metadata,
   };
 }

@@ -60,6 +60,7 @@ const restSchema = z.object({
     })
     .nullish(),
   response_format: responseFormatSchema.nullish(),
+  metadata: z.record(z.string(), z.unknown()).optional(),
 });
 
 /** REST gives a version whole, where GraphQL needs a fragment per provider, but it leaves out the custom provider. */
@@ -83,5 +84,6 @@ export async function readContent(phoenix: PhoenixClient, versionId: string): Pr
     disableParallelToolCalls: tools?.disable_parallel_tool_calls,
     responseFormat: data.response_format ?? undefined,
     templateFormat: data.template_format,
+    metadata: data.metadata,
   };
 }

@@ -36,6 +36,7 @@ export function toVersionInput(content: PromptContent): Record<string, unknown> 
     modelProvider: model.modelProvider,
     modelName: model.modelName,
     customProviderId: model.customProvider?.id,
+    metadata: content.metadata,
     templateFormat,
     template: {
       messages: messages.map((message) => ({

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { MAX_OUTPUT_TOKENS, RECENT_CLAUDE } from "@/agent/providers/provider";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
+import { providerOfSdk } from "@/phoenix/model-providers";
 import { toPlaygroundMessages } from "./playground-messages";
 
 interface PlaygroundModel {
@@ -10,8 +11,6 @@ interface PlaygroundModel {
   modelName: string;
   customProviderId?: string;
 }
-
-const PROVIDER_OF_SDK: Record<string, string> = { AWS_BEDROCK: "AWS", GOOGLE_GENAI: "GOOGLE" };
 
 const SDK_QUERY = "query ($id: ID!) { node(id: $id) { ... on GenerativeModelCustomProvider { sdk } } }";
 const sdkSchema = z.object({ node: z.object({ sdk: z.string() }) });
@@ -32,7 +31,7 @@ async function resolveModel(phoenix: PhoenixClient, name: string): Promise<Playg
       `This Phoenix does not have the custom provider of ${modelName}. Pick another model.`,
     );
   });
-  return { modelProvider: PROVIDER_OF_SDK[node.sdk] ?? node.sdk, modelName, customProviderId: id };
+  return { modelProvider: providerOfSdk(node.sdk), modelName, customProviderId: id };
 }
 
 function invocationParameters({ modelProvider, modelName, customProviderId }: PlaygroundModel): object {

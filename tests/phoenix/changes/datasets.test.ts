@@ -114,6 +114,7 @@ describe("the contract holds for", () => {
         mutate(phoenix, "createDatasetLabel", "CreateDatasetLabelInput", {
           name: uniqueName("label"),
           color: "#000000",
+          description: null,
           datasetIds: [dataset.id],
         }),
     });

@@ -57,7 +57,7 @@ test.each(["new", "moved"])("a %s tag keeps the contract", async (how) => {
 test("a small edit, also one made on the card, leaves all else as it was", async () => {
   const { apply, preview, desk, accept } = await openDesk();
   const name = uniqueName("prompt");
-  const latest = async () => (await phoenix.rest(z.any(), `/v1/prompts/${name}/latest`)).data;
+  const latest = async () => (await phoenix.rest(z.any(), `/v1/prompts/${name}/versions`)).data[0];
   const created = await apply("prompt", {
     name,
     model: "anthropic:claude-sonnet-4-5",
@@ -95,8 +95,9 @@ test("a small edit, also one made on the card, leaves all else as it was", async
       editAt: ["text", "system"],
     },
   ]);
-  await desk.editChange(change.id, set(payload, ["text", "system"], "Mine."));
-  await accept(await desk.current(change.id));
+  await desk.editChange(change.id, { ...payload, text: { system: "Mine." } });
+  const saved = await accept(await desk.current(change.id));
+  expect(saved.state, saved.note).toBe("applied");
   expect(await latest()).toEqual({
     ...set(first, "template.messages[0].content[0].text", "Mine."),
     id: expect.any(String),
@@ -119,4 +120,16 @@ test("a mistake is refused before there is a card", async () => {
     [{ name: "My Prompt", messages }, /lower-case/],
   ];
   for (const [payload, message] of mistakes) await expect(preview("prompt", payload)).rejects.toThrow(message);
+});
+
+test("a version's metadata goes on to the next, where Phoenix keeps it", async () => {
+  const name = uniqueName("prompt");
+  await createPrompt(name, messages);
+  const versions = async () => (await phoenix.rest(z.any(), `/v1/prompts/${name}/versions`)).data;
+  const version = { ...(await versions())[0], metadata: { owner: "support" } };
+  await phoenix.rest(z.unknown(), "/v1/prompts", { method: "POST", body: { prompt: { name }, version } });
+  await (await openDesk()).apply("prompt", { name, parameters: { temperature: 0 } });
+  const [third, second] = await versions();
+  expect(third).toMatchObject({ invocation_parameters: { openai: { temperature: 0 } } });
+  expect(third.metadata).toEqual(second.metadata);
 });
