@@ -6,7 +6,7 @@ import { clip, oneLine } from "@/lib/text";
 import { listFindings, namingPrompt, placingPrompt, REASON_LENGTH, readPlaces, readThemes } from "./prompts";
 import { type Grouping, OTHER } from "./types";
 
-export const MAX_THEMES = 20;
+const MAX_THEMES = 20;
 const FIRST_THEMES = 10;
 const LATER_THEMES = 5;
 const NAMING_SAMPLE = 150;

@@ -4,13 +4,13 @@ import { spread } from "@/lib/spread";
 import type { Summary, ThemeSummary } from "./summary";
 
 /** The label of what does not show a theme. */
-export const PASS = "pass";
+const PASS = "pass";
 const FAIL = "fail";
 
 function rowOf({ scan }: Summary, finding: ReadFinding, label: string): object {
-  const { trace_id, session_id, run_id, reason } = toRow(finding, scan.id);
+  const { session_id, run_id, reason } = toRow(finding, scan.id);
   return {
-    trace_id,
+    trace_id: session_id === undefined ? finding.traceId : undefined,
     session_id,
     run_id,
     span_id: finding.rootSpanId,

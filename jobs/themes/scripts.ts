@@ -1,9 +1,7 @@
-import { clip } from "@/lib/text";
 import type { Summary, ThemeSummary } from "./summary";
 
 /** The annotation that names a trace's theme. */
 const ANNOTATION = "failure_mode";
-const DESCRIPTION_LENGTH = 500;
 
 /** A theme's name is a model's text, so it enters a script only as one quoted word. */
 function argument(payload: object): string {
@@ -30,16 +28,11 @@ export function annotationFilter({ findings, label }: ThemeSummary): { condition
   return { condition, path: first?.project && `/projects/${encodeURIComponent(first.project.id)}/${on}s?${query}` };
 }
 
-export function datasetName({ scan }: Summary, { label }: ThemeSummary): string {
-  return `${label}-${scan.id}`;
-}
-
-/** Splits tell failing from passing. The failing output is copied too, and the description says that it is no reference. */
+/** A failing trace's own output is not copied: as a reference, it would reward the failure. */
 export function datasetScript(summary: Summary, theme: ThemeSummary): string {
-  const description = `${theme.name}: ${theme.description} Outputs are the app's own, so those of the split "failing" are not references.`;
-  const payload = { name: datasetName(summary, theme), description: clip(description, DESCRIPTION_LENGTH) };
-  const split = `if .label == "pass" then "passing" else "failing" end`;
-  const rows = `jq -c 'select(.span_id) | {span_id, split: (${split}), metadata: {label, explanation, labelled_by}}'`;
+  const payload = { name: `${theme.label}-${summary.scan.id}`, description: `${theme.name}: ${theme.description}` };
+  const byLabel = `if .label == "pass" then {split: "passing"} else {split: "failing", output: {must_avoid: .label}} end`;
+  const rows = `jq -c 'select(.span_id) | {span_id, metadata: {explanation, labelled_by}} + ${byLabel}'`;
   return `${rowsOf(summary, theme)} --passing | ${rows} | propose dataset ${argument(payload)}`;
 }
 

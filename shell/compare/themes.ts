@@ -1,5 +1,5 @@
 import { maxBy } from "es-toolkit";
-import { loadSummary } from "@/jobs/themes/load";
+import { loadSummary, readGrouping } from "@/jobs/themes/load";
 import type { Summary } from "@/jobs/themes/summary";
 import { FEWEST_TO_COMPARE, shareIn, trendOf } from "@/jobs/themes/trend";
 import { OTHER, type ScanReader } from "@/jobs/themes/types";
@@ -17,7 +17,7 @@ export async function describeThemes(
 ): Promise<string[]> {
   const summaries: Summary[] = [];
   for (const { id } of (await reader.listScans()).slice(0, SCANS_SEARCHED)) {
-    const summary = await loadSummary(reader, id);
+    const summary = (await readGrouping(reader, id)) && (await loadSummary(reader, id));
     if (summary?.read.some(({ id }) => a.has(id) || b.has(id))) summaries.push(summary);
   }
   const candidates = [

@@ -12,6 +12,7 @@ import {
   savePrompt,
 } from "@/tests/support/sample-changes";
 import { callBash } from "@/tests/support/scripted-model";
+import { answerJob } from "@/tests/support/theme-model";
 import { test } from "@/tests/support/vitest";
 
 const trace = await loadTrace();
@@ -165,4 +166,12 @@ test.skipIf(process.platform !== "linux")("on a terminal, sh shows each diff and
   });
   expect(stdout).toMatch(/\[-English-\]\{\+French\+\}.*Cannot be undone.*Applied: .*Reason: We need it/s);
   expect([exitCode, await promptText(name), await projectExists(project.name)]).toEqual([1, "Answer in French.", true]);
+});
+
+test("finds a project's failure modes in one script", async ({ model }) => {
+  model.always((request) => answerJob(request, { "Refund failed": "A-1042" })!);
+  const script = `traces -p ${trace.project.name} | scan --yes "Did it fail?" | themes`;
+  const { stdout, stderr, exitCode } = await perch(...modelOptions(model), "sh", script);
+  expect(exitCode, stderr).toBe(0);
+  expect(stdout).toContain("1 finding in 1 trace read (100%).\nT1 Refund failed: 1, 100%");
 });

@@ -54,6 +54,7 @@ test("what changed at a time ranks, and noise, ids and timestamps do not", async
       model: "model-b" 0% → 100%, "model-a" 100% → 0%
       metadata.prompt_version: "v8" 0% → 100%, "v7" 100% → 0%
       error: "search: Timeout after #" 0% → 50%
+    themes: no grouped scan covers both sides
     "
   `);
 });
