@@ -1,16 +1,7 @@
 import { z } from "zod";
+import { PROVIDER_IDS } from "@/lib/provider-ids";
 
-export const PROVIDER_IDS = [
-  "anthropic",
-  "openai",
-  "azure",
-  "google",
-  "bedrock",
-  "openai-compatible",
-  "ollama",
-  "lmstudio",
-  "phoenix",
-] as const;
+export { PROVIDER_IDS };
 
 export const modelChoiceSchema = z.object({
   provider: z.enum(PROVIDER_IDS),

@@ -15,6 +15,7 @@ export const PROBLEM_KINDS = [
   "not-found",
   "storage",
   "conflict",
+  "forbidden",
   "invalid",
   "unexpected",
 ] as const;

@@ -1,0 +1,134 @@
+import { uniqBy, upperFirst } from "es-toolkit";
+import { z } from "zod";
+import { PerchError } from "./problem";
+import { PROVIDER_IDS } from "./provider-ids";
+import { clip } from "./text";
+
+/** What a policy can forbid, and what each is called in a sentence. */
+export const FEATURES = {
+  recording: "recording chats",
+  export: "exporting traces",
+  webAccess: "web access",
+  docsSearch: "docs search",
+  shell: "the shell",
+  subagents: "sub-agents",
+  mcpServers: "MCP servers",
+  bypass: "bypassing approvals",
+} as const;
+
+export type Feature = keyof typeof FEATURES;
+export const FEATURE_NAMES = Object.keys(FEATURES) as Feature[];
+
+export const SOURCES = { browser: "your organisation's browser policy", server: "your team server's policy" } as const;
+export type Source = keyof typeof SOURCES;
+
+const MAX_SKILLS = 200;
+const MAX_FAULT_LENGTH = 400;
+
+/** One of `names`, in any letter case and with or without spaces, hyphens and underscores. */
+function nameOf<Name extends string>(names: readonly Name[]): z.ZodType<Name> {
+  const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
+  return z
+    .string()
+    .transform((typed) => names.find((name) => plain(name) === plain(typed)) ?? typed)
+    .pipe(z.enum(names));
+}
+
+const teamSkillSchema = z.strictObject({
+  name: z.string().regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, "Use lower-case letters, digits and hyphens"),
+  description: z.string().min(1).max(1024),
+  instructions: z.string().min(1).max(100_000),
+  files: z.record(z.string().regex(/^\w[\w.-]*(\/\w[\w.-]*)*$/), z.string()).default({}),
+});
+
+/** Strict, since a misspelt rule that was skipped would allow what its author meant to forbid. */
+export const policySchema = z.strictObject({
+  enabled: z.boolean().default(true),
+  forbid: z.array(nameOf(FEATURE_NAMES)).default([]),
+  /** The only providers that may be called. */
+  providers: z.array(nameOf(PROVIDER_IDS)).optional(),
+  /** Base URLs of Phoenixes where Perch runs although their own assistant is disabled. */
+  allowedPhoenixes: z
+    .array(z.url({ protocol: /^https?$/, normalize: true }).overwrite((url) => url.replace(/\/+$/, "")))
+    .optional(),
+  skills: z.array(teamSkillSchema).max(MAX_SKILLS).default([]),
+});
+
+export type Policy = z.infer<typeof policySchema>;
+
+export function parsePolicy(value: unknown): Policy {
+  const { data, error } = policySchema.safeParse(value);
+  if (data) return data;
+  const faults = error.issues.map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
+  throw new PerchError("invalid", `The policy is malformed (${clip(faults.join("; "), MAX_FAULT_LENGTH)}).`);
+}
+
+/** What is known of one source: its last good policy, and why the latest could not be read. */
+export interface PolicyReading {
+  source: Source;
+  policy?: Policy;
+  fault?: string;
+}
+
+/** All policies together. */
+export interface Rules {
+  off?: { by: Source; message: string };
+  forbidden: Partial<Record<Feature, Source>>;
+  forbiddenProviders: Partial<Record<string, Source>>;
+  allowedPhoenixes: string[];
+  skills: (Policy["skills"][number] & { by: Source })[];
+}
+
+const CLOSED: Policy = { enabled: false, forbid: FEATURE_NAMES, providers: [], allowedPhoenixes: [], skills: [] };
+
+/** The stricter wins, and where two agree the first is named. A source with no good policy forbids everything. */
+export function mergePolicies(readings: readonly PolicyReading[]): Rules {
+  const policies = readings.map(({ policy = CLOSED, ...reading }) => ({
+    ...reading,
+    ...policy,
+    isRead: policy !== CLOSED,
+  }));
+  const whoForbids = <Name extends string>(
+    names: readonly Name[],
+    forbids: (policy: Policy, name: Name) => boolean | undefined,
+  ): Partial<Record<string, Source>> =>
+    Object.fromEntries(
+      names.flatMap((name) => {
+        const by = policies.find((policy) => forbids(policy, name));
+        return by ? [[name, by.source]] : [];
+      }),
+    );
+  const off = policies.find(({ enabled }) => !enabled);
+  const [allowed = [], ...alsoAllowed] = policies.flatMap(({ allowedPhoenixes }) =>
+    allowedPhoenixes ? [allowedPhoenixes] : [],
+  );
+  return {
+    off: off && {
+      by: off.source,
+      message: off.isRead
+        ? `Perch is turned off by ${SOURCES[off.source]}. Ask your admin.`
+        : `Perch is off until ${SOURCES[off.source]} can be read. ${off.fault ?? ""}`.trim(),
+    },
+    forbidden: whoForbids(FEATURE_NAMES, ({ forbid }, feature) => forbid.includes(feature)),
+    forbiddenProviders: whoForbids(PROVIDER_IDS, ({ providers }, id) => providers && !providers.includes(id)),
+    allowedPhoenixes: allowed.filter((url) => alsoAllowed.every((others) => others.includes(url))),
+    skills: uniqBy(
+      policies.flatMap(({ skills, source }) => skills.map((skill) => ({ ...skill, by: source }))),
+      ({ name }) => name,
+    ),
+  };
+}
+
+export const NO_RULES = mergePolicies([]);
+
+/** The stricter of the rules and of what the user wants, and who decided. */
+export function effective(rules: Rules, feature: Feature, wanted: boolean): { value: boolean; setBy: Source | "user" } {
+  const by = rules.off?.by ?? rules.forbidden[feature];
+  return by ? { value: false, setBy: by } : { value: wanted, setBy: "user" };
+}
+
+/** A sentence for the user, if the feature is forbidden. */
+export function whyForbidden(rules: Rules, feature: Feature): string | undefined {
+  const by = rules.forbidden[feature];
+  return rules.off?.message ?? (by && `${upperFirst(SOURCES[by])} forbids ${FEATURES[feature]}.`);
+}

@@ -1,0 +1,11 @@
+export const PROVIDER_IDS = [
+  "anthropic",
+  "openai",
+  "azure",
+  "google",
+  "bedrock",
+  "openai-compatible",
+  "ollama",
+  "lmstudio",
+  "phoenix",
+] as const;
