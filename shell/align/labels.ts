@@ -6,7 +6,7 @@ import type { PhoenixClient } from "@/phoenix/client";
 import { type Example, exampleContentSchema, readExamples } from "@/phoenix/datasets";
 import { findProject } from "@/phoenix/listing/projects";
 import { spanPages } from "@/phoenix/listing/span-pages";
-import { isPerchs, isPersons } from "@/phoenix/own-annotations";
+import { isPersons } from "@/phoenix/own-annotations";
 import { locate, readTargets, type Target } from "@/phoenix/targets";
 import { UsageError } from "@/shell/command";
 
@@ -75,8 +75,8 @@ function contextOfExample(example: Pick<Example, "input" | "output" | "metadata"
 
 /** Rows that Perch has made say whose label they hold. */
 function isByPerson(row: Record<string, unknown>): boolean {
-  const { labelled_by: author = "user", annotator_kind: kind = row.annotatorKind ?? "HUMAN", identifier = "" } = row;
-  return author === "user" && String(kind).toUpperCase() === "HUMAN" && !isPerchs({ identifier: String(identifier) });
+  const { labelled_by: author = "user", annotator_kind: kind = row.annotatorKind ?? "HUMAN" } = row;
+  return author === "user" && String(kind).toUpperCase() === "HUMAN";
 }
 
 function votesIn(label: unknown): string[] {

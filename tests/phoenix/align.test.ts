@@ -35,34 +35,60 @@ async function labelledDataset() {
   return dataset;
 }
 
-test("a saved judge is tuned without a look at the held-out cases, and a second look is owned up to", async ({ model }) => {
+test("a saved judge is tuned without a look at the held-out cases, and a second look is owned up to", async ({
+  model,
+}) => {
   const { name: dataset } = await labelledDataset();
   const prompt = "Is {{output.city}} right for {{input.question}} ({{metadata}})";
-  await (await openDesk()).apply("evaluator", { dataset, name: "right", model: await lendGeographer(model), labels, prompt });
+  await (await openDesk()).apply("evaluator", {
+    dataset,
+    name: "right",
+    model: await lendGeographer(model),
+    labels,
+    prompt,
+  });
   const call = `evaluators align right --dataset ${dataset} --field metadata.verdict --map good=pass,bad=fail`;
 
   const tuning = await align(call);
-  console.log(tuning.stdout, tuning.stderr, tuning.asked);
-  expect(tuning.asked).toMatchObject([{ question: expect.stringContaining("4 tuning cases"), detail: expect.stringMatching(/^4 model calls/) }]);
+  expect(tuning.asked).toMatchObject([
+    { question: expect.stringContaining("4 tuning cases"), detail: expect.stringMatching(/^4 model calls/) },
+  ]);
   expect(tuning.stdout).toContain("Left out 4 by a model, code or Perch.");
   expect(tuning.stdout).toContain("Kappa 0.50. Agreed on 3 of 4");
   expect(tuning.stdout).toMatch(/pass +2 +0 .*\n +fail +1 +1 /);
   expect(tuning.stdout).toMatch(/people fail, judge pass: "Compared them.".*Perth/);
   expect(model.requests.map(({ text }) => text).sort()).toEqual(
-    range(4).map((n) => `Is ${ANSWERS[n]} right for Capital ${n}? ({})`).sort(),
+    range(4)
+      .map((n) => `Is ${ANSWERS[n]} right for Capital ${n}? ({})`)
+      .sort(),
   );
 
   const draft = `--draft '{"edits": [{"old": "right", "new": "correct"}]}'`;
-  const { stdout, asked } = await align(`${call} --held-out > /dev/null; ${call} --held-out ${draft}; evaluators list ${dataset}`);
-  expect(model.requests.slice(8).map(({ text }) => /correct for Capital (\d)/.exec(text)?.[1]).sort()).toEqual(["4", "5", "6", "7"]);
+  const { stdout, asked } = await align(
+    `${call} --held-out > /dev/null; ${call} --held-out ${draft}; evaluators list ${dataset}`,
+  );
+  expect(
+    model.requests
+      .slice(8)
+      .map(({ text }) => /correct for Capital (\d)/.exec(text)?.[1])
+      .sort(),
+  ).toEqual(["4", "5", "6", "7"]);
   expect(asked.map(({ detail }) => detail.includes("1 other judge version saw"))).toEqual([false, true]);
   expect(stdout).toContain("flatters");
-  expect(JSON.parse(stdout.trim().split("\n").at(-1)!)).toMatchObject({ labels, messages: [{ content: expect.stringContaining("right for") }] });
+  expect(JSON.parse(stdout.trim().split("\n").at(-1)!)).toMatchObject({
+    labels,
+    messages: [{ content: expect.stringContaining("right for") }],
+  });
 });
 
-test("an unsaved judge is measured against people's annotations and corrections, never Perch's or a model's", async ({ model }) => {
+test("an unsaved judge is measured against people's annotations and corrections, never Perch's or a model's", async ({
+  model,
+}) => {
   const traces = range(5).map((n) => buildTrace(agentSpan("ask", { input: `Capital ${n}?`, output: ANSWERS[n % 4] })));
-  const project = await loadSpans(uniqueName("labelled"), traces.flatMap(({ spans }) => spans));
+  const project = await loadSpans(
+    uniqueName("labelled"),
+    traces.flatMap(({ spans }) => spans),
+  );
   const annotate = (on: "span" | "trace", index: number, label: string, annotator_kind = "HUMAN", identifier = "") => {
     const id = on === "span" ? traces[index]!.rootId : traces[index]!.traceId;
     const data = [{ [`${on}_id`]: id, name: "quality", annotator_kind, identifier, result: { label } }];
@@ -71,8 +97,13 @@ test("an unsaved judge is measured against people's annotations and corrections,
   await annotate("span", 0, "pass");
   await annotate("trace", 2, "fail");
   await annotate("span", 1, "fail", "LLM");
-  await annotate("trace", 3, "pass", "HUMAN", "perch");
-  const judge = { name: "fresh", model: await lendGeographer(model), labels, prompt: "{{input}} {{output}} {{metadata}}" };
+  await annotate("trace", 3, "pass", "LLM", "perch");
+  const judge = {
+    name: "fresh",
+    model: await lendGeographer(model),
+    labels,
+    prompt: "{{input}} {{output}} {{metadata}}",
+  };
   const draft = `--draft '${JSON.stringify(judge)}'`;
   const judgedBy = async (call: string) => {
     const earlier = model.requests.length;
@@ -86,7 +117,10 @@ test("an unsaved judge is measured against people's annotations and corrections,
   expect(await judgedBy(`evaluators align ${draft} --project ${project.name} --annotation quality`)).toEqual([0, 2]);
 
   const name = uniqueName("from-spans");
-  const made = await (await openDesk()).apply("dataset", { name, examples: traces.map(({ rootId }) => ({ span_id: rootId })) });
+  const made = await (await openDesk()).apply("dataset", {
+    name,
+    examples: traces.map(({ rootId }) => ({ span_id: rootId })),
+  });
   expect(made.state, made.note).toBe("applied");
   expect(await judgedBy(`evaluators align ${draft} --dataset ${name} --annotation quality`)).toEqual([0, 2]);
 
@@ -104,7 +138,11 @@ test("in a chat only the user accepts the cost, and a sub-agent cannot ask", asy
   const call = `evaluators align --draft '${JSON.stringify(judge)}' --field metadata.verdict --yes`;
   const judgeCalls = () => model.requests.filter(({ toolNames }) => toolNames.includes("draft")).length;
   model.always(({ toolNames, lastText }) =>
-    toolNames.includes("draft") ? callTool("draft", { label: "good", explanation: "" }) : lastText.endsWith("Align") ? callBash(call) : lastText,
+    toolNames.includes("draft")
+      ? callTool("draft", { label: "good", explanation: "" })
+      : lastText.endsWith("Align")
+        ? callBash(call)
+        : lastText,
   );
 
   await chat.send("Align");
@@ -131,7 +169,9 @@ test("labels that cannot be used are refused before anything is spent", async ({
     [{ prompt: "{{output}} {{reference}}" }, "--field metadata.verdict", /reads a reference/],
     [{ prompt: "{{metadata.verdict}}" }, "--field metadata.verdict", /where there is nothing/],
   ] as const) {
-    const { stderr, asked } = await align(`evaluators align --draft '${JSON.stringify({ ...judge, ...fields })}' ${words}`);
+    const { stderr, asked } = await align(
+      `evaluators align --draft '${JSON.stringify({ ...judge, ...fields })}' ${words}`,
+    );
     expect(stderr).toMatch(message);
     expect(asked).toEqual([]);
   }

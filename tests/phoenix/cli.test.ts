@@ -1,6 +1,7 @@
 import { expect, onTestFinished } from "vitest";
 import { version } from "@/package.json";
 import { modelOptions, perch, program, run } from "@/tests/phoenix/run-cli";
+import { lendGeographer } from "@/tests/support/experiments";
 import { loadTrace, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
 import { startProxy } from "@/tests/support/proxy";
 import {
@@ -125,6 +126,15 @@ test("without a terminal, sh applies only what is reversible, and only with --by
     exitCode: 1,
   });
   expect([await promptText(name), await projectExists(project.name)]).toEqual(["One", true]);
+});
+
+test("sh runs a judge only with --yes", async ({ model }) => {
+  const draft = { model: await lendGeographer(model), labels: { pass: 1, fail: 0 }, prompt: "{{output}}" };
+  const script = `evaluators align --draft '${JSON.stringify(draft)}' --labels -`;
+  const input = "Output;Label\nParis;PASS\nLima;pass\nSydney;Fail\nRome;pass\nOslo;pass\n";
+  expect((await run(program, ["sh", script], { input })).stderr).toMatch(/model calls?, about.*Add --yes/s);
+  expect(model.requests).toEqual([]);
+  expect((await run(program, ["sh", `${script} --yes`], { input })).stdout).toMatch(/Agreed on (\d) of \1,/);
 });
 
 test("sh fails when Phoenix refuses a change, or some of its rows", async () => {

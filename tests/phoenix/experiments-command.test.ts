@@ -14,28 +14,55 @@ import { runShell } from "./run-shell";
 const rowsOf = async (script: string) => {
   const { stdout, stderr, exitCode } = await runShell(script);
   expect(exitCode, stderr).toBe(0);
-  return stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  return stdout
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 };
 
-const dataset = await createDataset(uniqueName("sums"), range(10).map((n) => ({ input: { n }, output: { double: 2 * n } })));
+const dataset = await createDataset(
+  uniqueName("sums"),
+  range(10).map((n) => ({ input: { n }, output: { double: 2 * n } })),
+);
 const [before, after] = await Promise.all([
-  createExperiment(dataset, uniqueName("before"), range(10).map((n) => ({ output: `old ${n}`, scores: { right: Number(n > 7), distance: 5 + n, tone: n % 2 } }))),
-  createExperiment(dataset, uniqueName("after"), range(10).map((n) => n === 9 ? { output: null, error: "Timed out" } : { output: `new ${n}`, scores: { right: 1, distance: n / 2, tone: Number(n % 2 === 1 || n === 0) } })),
+  createExperiment(
+    dataset,
+    uniqueName("before"),
+    range(10).map((n) => ({ output: `old ${n}`, scores: { right: Number(n > 7), distance: 5 + n, tone: n % 2 } })),
+  ),
+  createExperiment(
+    dataset,
+    uniqueName("after"),
+    range(10).map((n) =>
+      n === 9
+        ? { output: null, error: "Timed out" }
+        : { output: `new ${n}`, scores: { right: 1, distance: n / 2, tone: Number(n % 2 === 1 || n === 0) } },
+    ),
+  ),
 ]);
 
 test("compare tells a gain from noise, by each score's own direction", async () => {
   const inputs = { expected: "reference.double", actual: REPLY };
-  await (await openDesk()).apply("evaluator-attach", { dataset: dataset.name, evaluator: "levenshtein_distance", name: "distance", inputs });
+  await (await openDesk()).apply("evaluator-attach", {
+    dataset: dataset.name,
+    evaluator: "levenshtein_distance",
+    name: "distance",
+    inputs,
+  });
   const { stdout, stderr } = await runShell(`experiments compare ${before.name} ${after.id} -n 1`);
-  console.log(stdout, stderr);
-  expect(stdout).toContain("10 examples paired.");
-  expect(stdout).toMatch(/^right \(higher is better, assumed\): 0.111 → 1, \+0.889 \(95% CI .*\): B is better\.\n {2}8 better, 0 worse, 1 the same, 1 not scored in both$/m);
+  expect(stdout, stderr).toContain("10 examples paired.");
+  expect(stdout).toMatch(
+    /^right \(higher is better, assumed\): 0.111 → 1, \+0.889 \(95% CI .*\): B is better\.\n {2}8 better, 0 worse, 1 the same, 1 not scored in both$/m,
+  );
   expect(stdout).toMatch(/^distance \(lower is better\): 9 → 2, -7 \(95% CI -8.05 to -5.95\): B is better/m);
   expect(stdout).toMatch(/^tone .*too few examples changed to tell from noise/m);
   expect(stdout).toContain('{"n":9} A "old 9" B error "Timed out"');
 
   const rows = await rowsOf(`experiments compare ${before.id} ${after.id} --json --lower right`);
-  expect(rows.find(({ score }) => score === "right")).toMatchObject({ verdict: "worse", worse: dataset.exampleIds.slice(0, 8) });
+  expect(rows.find(({ score }) => score === "right")).toMatchObject({
+    verdict: "worse",
+    worse: dataset.exampleIds.slice(0, 8),
+  });
 });
 
 test("list and runs print JSON Lines, and failures come worst first", async () => {
@@ -88,5 +115,7 @@ test("the script runs the user's app against Phoenix, whatever its dataset and k
 
   await expect(run(source)).rejects.toThrow("Make task() call your app first.");
   await run(source.replace(/raise NotImplementedError.*/, 'return "4" if question_value and class_value else "7"'));
-  expect(await rowsOf(`experiments list ${odd.id}`)).toMatchObject([{ name: "mine", runs: 2, errors: 0, scores: { matches_reference: 0.5 } }]);
+  expect(await rowsOf(`experiments list ${odd.id}`)).toMatchObject([
+    { name: "mine", runs: 2, errors: 0, scores: { matches_reference: 0.5 } },
+  ]);
 }, 180_000);

@@ -1,6 +1,8 @@
 import { readdirSync } from "node:fs";
-import { beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { z } from "zod";
+import { listEvaluators } from "@/phoenix/evaluators";
+import { mutate } from "@/phoenix/nodes";
 import { builtInSkills } from "@/skills/built-in";
 import { type Skill, skillDirectory } from "@/skills/skill";
 import {
@@ -13,6 +15,8 @@ import {
   phoenix,
   uniqueName,
 } from "@/tests/support/phoenix";
+import { lendModel } from "@/tests/support/phoenix-models";
+import { callTool, ScriptedModel } from "@/tests/support/scripted-model";
 import { openDesk } from "./changes/contract";
 import { runShell } from "./run-shell";
 
@@ -46,6 +50,12 @@ function scriptsOf(skill: Skill): string[] {
   ]);
 }
 
+/** Phoenix's own model, for experiments and judges. */
+const judge = await ScriptedModel.start();
+judge.always(({ toolNames: [tool = ""] }) => callTool(tool, { explanation: "It does.", label: "pass" }));
+const provider = await lendModel(new URL(judge.baseUrl).origin);
+afterAll(() => Promise.all([judge.close(), provider.remove()]));
+
 /** The value of each `<NAME>` that a skill may use. */
 async function seedPlaceholders(): Promise<Record<string, string>> {
   const sessionId = uniqueName("session");
@@ -65,8 +75,21 @@ async function seedPlaceholders(): Promise<Record<string, string>> {
   ]);
   const experiment = await createExperiment(dataset, "before", [{ output: "Yes", scores: { correct: 0 } }]);
   const other = await createExperiment(dataset, "after", [{ output: "No", scores: { correct: 1 } }]);
+  const [contains] = await listEvaluators(phoenix);
+  await mutate(phoenix, "createDatasetBuiltinEvaluator", "CreateDatasetBuiltinEvaluatorInput", {
+    datasetId: dataset.id,
+    evaluatorId: contains?.id,
+    name: "says-no",
+    inputMapping: { pathMapping: { text: "output" }, literalMapping: { words: "no" } },
+  });
   const prompt = await createPrompt(uniqueName("skills"), [{ role: "user", content: "{{question}}" }]);
+  const labelled = await createDataset(
+    uniqueName("skills"),
+    [..."abcdef"].map((question) => ({ input: { question }, output: { answer: "No" }, metadata: { verdict: "pass" } })),
+  );
   return {
+    MODEL: `${provider.name}:scripted`,
+    LABELLED_DATASET: labelled.name,
     PROJECT_ID: project.id,
     PROJECT_NAME: project.name,
     TRACE_ID: trace.traceId,
@@ -122,6 +145,7 @@ describe.each(withScripts)("skill $name", (skill) => {
     const { stdout, stderr, exitCode, edits } = await runShell(`set -eu\n${script}`, {
       files: new Map(files),
       stageChange,
+      confirmSpending: async () => {},
     });
     for (const [path, content] of edits) content ? files.set(path, content) : files.delete(path);
 

@@ -44,15 +44,29 @@ test("examples that one run lacks, or that were edited, are not paired", () => {
 });
 
 test("people's labels are read in any case, by score or by a map, and a tie settles nothing", () => {
-  const values = [{ label: "Pass", score: 1 }, { label: "Fail", score: 0 }];
+  const values = [
+    { label: "Pass", score: 1 },
+    { label: "Fail", score: 0 },
+  ];
   const output = { name: "right", type: "CATEGORICAL", direction: "MAXIMIZE", values } as const;
-  const cases = [[" PASS "], ["0"], ["good", "fail", "pass"], ["pass", "fail"]].map((votes) => ({ id: "", group: "", votes, context: { input: {}, metadata: {} } }));
+  const cases = [[" PASS "], ["0"], ["good", "fail", "pass"], ["pass", "fail"]].map((votes) => ({
+    id: "",
+    group: "",
+    votes,
+    context: { input: {}, metadata: {} },
+  }));
   expect(settleLabels(cases, output, "Good = pass").map(({ label }) => label)).toEqual(["Pass", "Fail", "Pass"]);
   expect(() => settleLabels(cases, output)).toThrow(/people used good.*--map/);
 });
 
 test("a case keeps its side as labels are added, and its duplicates go with it", async () => {
-  const cases = range(200).map((index) => ({ id: `${index}`, group: `${index % 100}`, votes: [], label: "", context: { input: {}, metadata: {} } }));
+  const cases = range(200).map((index) => ({
+    id: `${index}`,
+    group: `${index % 100}`,
+    votes: [],
+    label: "",
+    context: { input: {}, metadata: {} },
+  }));
   const [few, all] = [await splitCases(cases.slice(0, 40)), await splitCases(cases.toReversed())];
   expect(all.heldOut).toEqual(expect.arrayContaining(few.heldOut));
   expect(all.tuning).toEqual(expect.arrayContaining(few.tuning));
@@ -63,10 +77,14 @@ test("a case keeps its side as labels are added, and its duplicates go with it",
 });
 
 test("a template's variables leave out comments, fields of sections and escaped braces", () => {
-  const of = (content: string, templateFormat: "MUSTACHE" | "F_STRING") => variablesOf({ messages: [{ role: "user", content }], templateFormat });
+  const of = (content: string, templateFormat: "MUSTACHE" | "F_STRING") =>
+    variablesOf({ messages: [{ role: "user", content }], templateFormat });
   expect(of("{{ a }} {{{b.c}}} {{! d }} {{#e}}{{f}}{{/e}} {{&g}}", "MUSTACHE")).toEqual(["a", "b", "e", "g"]);
   expect(of('{a} {{"b": 1}} {c[0]}', "F_STRING")).toEqual(["a", "c"]);
-  const judge = { messages: [{ role: "user", content: "{{input.user name}} {{output.messages.0.content}}" }], templateFormat: "MUSTACHE" };
+  const judge = {
+    messages: [{ role: "user", content: "{{input.user name}} {{output.messages.0.content}}" }],
+    templateFormat: "MUSTACHE",
+  };
   expect(mapDottedVariables(judge as never, NO_MAPPING).mapping.pathMapping).toEqual({
     input_user_name: 'input["user name"]',
     output_messages_0_content: "output.messages[0].content",
