@@ -74,8 +74,12 @@ export async function writeForm(change: { operations: object[]; judge?: Instance
 
 export const testForm = (): Promise<unknown> => operate(`${formKind()}.test`);
 
+/** For a form whose draft has been saved. The code form would ask about unsaved changes all the same. */
 export async function closeForm(): Promise<void> {
   const buttons = document.querySelectorAll<HTMLElement>("[role=dialog] button");
+  const { confirm } = window;
+  window.confirm = () => true;
   [...buttons].findLast(({ textContent }) => textContent?.trim() === "Cancel")?.click();
+  window.confirm = confirm;
   await until("close the form", () => !findEvaluatorStore(readMounted()));
 }
