@@ -68,7 +68,8 @@ class ActionRun {
     const { data, error } = action.schema.safeParse(input);
     if (error) refuse(`${z.prettifyError(error)}\nUsage: ${name} ${action.usage}`);
     const isSeen = draftsOf(state.context) === draftsOf(this.#seen);
-    if (action.usesDraft && !isSeen) refuse("The user has edited this since you read it. Below is how it stands now.");
+    if (action.usesDraft && !isSeen)
+      refuse("This is not as you last read it: the user may have edited it. Below is how it stands now.");
 
     const propose = async (kind: string, payload: object): Promise<Change> => {
       const change = await this.host.decide(kind, payload, this.#log.join("\n"));

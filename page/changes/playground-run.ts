@@ -3,7 +3,7 @@ import { z } from "zod";
 import { definitionOf, pickAttached } from "@/changes/evaluators/definition";
 import { inputTokensOf } from "@/changes/evaluators/inputs";
 import { describeCost, type Load, loadOf, TYPICAL_REPLY_TOKENS, tokensOf } from "@/changes/experiments/cost";
-import { sampleDataset } from "@/changes/experiments/sample";
+import { measureValues, sampleDataset } from "@/changes/experiments/sample";
 import { variablesOf } from "@/changes/experiments/variables";
 import { defineChange } from "@/changes/kind";
 import type { PreviewBlock } from "@/changes/preview";
@@ -61,7 +61,7 @@ async function measure(
     named?.map((name) => pickAttached(attached, name, { id, name: label })) ??
     attached.filter((evaluator) => listed.some((one) => one.id === evaluator.id && one.isApplied));
   const runs = size * repetitions;
-  const loads = contents.map((content) => loadOf(content, runs, tokensOf(samples) / samples.length));
+  const loads = contents.map((content) => loadOf(content, runs, measureValues(content, dataset, samples)));
   for (const { judge, mapping } of await Promise.all(evaluators.map((one) => definitionOf(phoenix, one)))) {
     if (judge)
       loads.push(loadOf(judge, runs * contents.length, inputTokensOf(judge, mapping, samples, TYPICAL_REPLY_TOKENS)));

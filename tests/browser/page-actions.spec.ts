@@ -9,6 +9,8 @@ import {
   failedRefund,
   loadTrace,
   phoenix,
+  phoenixUrl,
+  toolSpan,
   uniqueName,
 } from "@/tests/support/phoenix";
 import { ask, expect, test } from "@/tests/support/playwright";
@@ -152,4 +154,23 @@ test("the open page shows a write and its Undo at once, and keeps its filter and
   await changeCard(panel, name).getByRole("button", { name: "Undo" }).click();
   await expect(page.getByRole("link", { name })).toBeHidden();
   await expect(page.getByRole("searchbox")).toHaveValue(name);
+});
+
+test("a quote far down in a span's JSON is highlighted and scrolled into view", async ({ openPhoenix, perch }) => {
+  const orders = Array.from({ length: 400 }, (_, id) => ({
+    id,
+    note: id === 300 ? 'Said "stop"\nat the café' : "Fine",
+  }));
+  const trace = await loadTrace(toolSpan("list_orders", { input: {}, output: { orders } }));
+  const page = await openPhoenix(trace.path);
+  await expect(page.getByRole("dialog").getByText("orders").first()).toBeVisible();
+  const [tab] = await perch.extensionPage.evaluate(() => chrome.tabs.query({ active: true }));
+  await perch.callBackground("drivePage", tab.id, phoenixUrl, "highlight", { quote: 'said "stop" at the café' });
+  const inSight = () =>
+    page.evaluate(() => {
+      const [range] = [...(CSS.highlights.get("perch-quote") ?? [])] as Range[];
+      const { x, y, height } = range?.getClientRects()[0] ?? new DOMRect();
+      return document.elementFromPoint(x + 1, y + height / 2)?.contains(range?.startContainer) && String(range);
+    });
+  await expect.poll(inSight).toBe('Said \\"stop\\"\\nat the café');
 });

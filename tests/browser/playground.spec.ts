@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { accept, changeCard } from "@/tests/support/cards";
+import { chips } from "@/tests/support/page";
 import { type Action, callPage, playCall, waitingCard } from "@/tests/support/page-actions";
 import { createDataset, createPrompt, phoenix, uniqueName } from "@/tests/support/phoenix";
 import { lendModel } from "@/tests/support/phoenix-models";
@@ -20,6 +21,7 @@ test.afterEach(async () => {
 test("the playground is edited, run and saved through cards, and never over the user's own edits", async ({
   ready,
   model,
+  perch,
 }) => {
   const saved = await createPrompt(uniqueName("saved"), [{ role: "user", content: "Translate {{question}}" }]);
   const { page, panel } = await ready("/playground");
@@ -28,7 +30,7 @@ test("the playground is edited, run and saved through cards, and never over the 
   const act = (actions: Action[], meanwhile?: () => Promise<unknown>) =>
     playCall({ panel, model }, callPage(...actions), meanwhile);
   const approve = (action: Action, title: string) => act([action], () => accept(card(title)));
-  await expect(editor("You are a chatbot")).toBeVisible();
+  await expect(chips(panel).filter({ hasText: /playground/i })).toBeVisible();
 
   await test.step("an edit shows in the page, and Undo takes it back", async () => {
     const edit = { edits: [{ old: "a chatbot", new: "a poet" }], model: "anthropic:claude-sonnet-4-5" };
@@ -39,6 +41,7 @@ test("the playground is edited, run and saved through cards, and never over the 
     await card("Edit the playground").getByRole("button", { name: "Undo" }).click();
     await expect(editor("You are a chatbot")).toBeVisible();
     await expect(page.getByText("claude-sonnet-4-5")).toBeHidden();
+    expect(await act([["read"]])).toMatch(/model: "openai:.*You are a chatbot/s);
   });
 
   await test.step("an edit that the user overtook is out of date", async () => {
@@ -76,6 +79,16 @@ test("the playground is edited, run and saved through cards, and never over the 
       toolNames: ["look_up"],
       body: { temperature: 0.25, max_completion_tokens: 99, response_format: { json_schema: { name: "verdict" } } },
     });
+  });
+
+  await test.step("a waiting edit survives a restart", async () => {
+    const result = await act([["edit_prompt", { variables: { question: "And now?" } }]], async () => {
+      await expect(card("inputs")).toContainText("now");
+      await perch.closeOffscreenDocument();
+      await expect(() => accept(card("inputs"))).toPass();
+    });
+    expect(result).toMatch(/^Applied: .*Perch restarted/s);
+    await expect(editor("And now?")).toBeVisible();
   });
 
   await test.step("a draft is left only if the user says so", async () => {
@@ -140,6 +153,7 @@ test("a judge and a code evaluator are written, tested, adjusted and saved in th
     await expect(form.getByText("clash with").first()).toBeVisible();
     await changeCard(panel, "Edit the evaluator").last().getByRole("button", { name: "Undo" }).click();
     await expect(form.getByText("agree with").first()).toBeVisible();
+    expect(await act([["read"]])).toContain("agree with");
     await act([["save_evaluator"]], 'Create judge "agrees"');
     await expect(form).toBeHidden();
     await expect(page.getByRole("table").getByText("agrees").first()).toBeVisible();

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { accept } from "@/tests/support/cards";
+import { chips } from "@/tests/support/page";
 import { callPage, waitingCard } from "@/tests/support/page-actions";
 import { phoenix, uniqueName } from "@/tests/support/phoenix";
 import { lendModel } from "@/tests/support/phoenix-models";
@@ -11,6 +12,8 @@ const TICKETS = {
   "Where is my invoice?": "billing",
   "The app crashes on start": "bug",
   "Export gives an empty file": "bug",
+  "Search finds nothing": "bug",
+  "I want a refund": "billing",
   "Please add a dark mode": "idea",
   "Could it sync with my calendar?": "idea",
 };
@@ -69,24 +72,24 @@ test("from an empty playground to a measured, improved and saved prompt", async 
 
   const { page, panel } = await ready("/playground");
   const approve = (title: string) => accept(waitingCard(panel, title));
-  await expect(page.getByText("You are a chatbot")).toBeVisible();
+  await expect(chips(panel).filter({ hasText: /playground/i })).toBeVisible();
   await ask(panel, "Help me write a prompt");
   await panel.getByRole("radio", { name: "Sorting tickets" }).check();
   await panel.getByRole("button", { name: "Answer", exact: true }).click();
   expect(await resultOf("ask")).toContain("Sorting tickets");
 
   for (const title of ["Edit the playground", "Create dataset", "exact_match", "Load dataset"]) await approve(title);
-  await expect(waitingCard(panel, "Run the playground")).toContainText("6 model calls");
+  await expect(waitingCard(panel, "Run the playground")).toContainText("8 model calls");
   await approve("Run the playground");
   await firstRun.reached;
   await resultOf("run");
   firstRun.release();
-  expect(await resultOf("wait")).toMatch(/exact_match\D+0\.1[67]/);
+  expect(await resultOf("wait")).toMatch(/exact_match\D+0\.1[23]/);
   expect(await resultOf("results")).toContain("Sure! That sounds like bug.");
 
   for (const title of ["Edit the playground", "Run the playground"]) await approve(title);
   expect(await resultOf("waitAgain")).toMatch(/exact_match\D+1\b/);
-  expect(await resultOf("compare")).toMatch(/5 better|better\D+5/);
+  expect(await resultOf("compare")).toMatch(/B is better.*7 better, 0 worse/s);
 
   await approve(`Create prompt "${name}"`);
   await expect(panel.getByText("Saved the better prompt.")).toBeVisible();
@@ -94,7 +97,7 @@ test("from an empty playground to a measured, improved and saved prompt", async 
   await expect(page.getByText("Sure! That sounds like bug.").first()).toBeVisible();
   const saved = await phoenix.rest(z.any(), `/v1/prompts/${name}/latest`);
   expect(JSON.stringify(saved.data.template)).toContain("Answer in one word.");
-  expect(inPhoenix.requests).toHaveLength(12);
+  expect(inPhoenix.requests).toHaveLength(16);
   await provider.remove();
   await inPhoenix.close();
 });
