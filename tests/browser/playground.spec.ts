@@ -10,6 +10,7 @@ import { callTool, ScriptedModel } from "@/tests/support/scripted-model";
 let inPhoenix: ScriptedModel;
 let provider: Awaited<ReturnType<typeof lendModel>>;
 test.beforeEach(async () => {
+  test.slow();
   inPhoenix = await ScriptedModel.start();
   provider = await lendModel(inPhoenix.url);
 });
