@@ -4,7 +4,7 @@ import { ReadStream } from "node:tty";
 import type { Change } from "@/changes/change";
 import type { ChangeDesk } from "@/changes/desk";
 import type { CliOptions } from "./options";
-import { previewText, ROWS_SHOWN } from "./preview-text";
+import { hasMoreRows, previewText, ROWS_SHOWN, readDecision } from "./preview-text";
 import { printError } from "./terminal";
 
 /** The keyboard itself: stdin may be a pipe, and what comes through a pipe approves nothing. */
@@ -29,12 +29,13 @@ async function review(desk: ChangeDesk, change: Change): Promise<string | undefi
       : "There is no terminal to ask in. Run this in one, or with --bypass-edits.";
   }
   const { blocks } = await desk.readChange(change.id);
-  const hasMore = blocks.some((block) => block.type === "table" && block.rows.length > ROWS_SHOWN);
+  const hasMore = hasMoreRows(blocks, ROWS_SHOWN);
   const question = `Apply it? [y]es, [N]o, ${hasMore ? "[m]ore rows, " : ""}or a reason not to: `;
   for (let rows = ROWS_SHOWN; ; rows *= 10) {
     const answer = await ask(`\n${previewText(change, blocks, rows)}\n${question}`);
-    if (/^y(es)?$/i.test(answer)) return undefined;
-    if (!/^m(ore)?$/i.test(answer)) return answer.replace(/^no?$/i, "");
+    const decision = readDecision(answer);
+    if (decision === "yes") return undefined;
+    if (decision !== "more") return decision.reason;
   }
 }
 

@@ -17,6 +17,7 @@ export interface CliOptions {
   bypassEdits?: boolean;
   enableWebAccess?: boolean;
   enableSubagents?: boolean;
+  skipModelPreflight?: boolean;
 }
 
 export function connectionOf({ endpoint, apiKey = "" }: CliOptions): PhoenixConnection {

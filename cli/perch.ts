@@ -29,14 +29,20 @@ const program = new Command("perch")
   .option("--bypass-edits", "apply reversible changes without asking")
   .option("--enable-web-access", "let the model use its provider's web search")
   .option("--enable-subagents", "let the model hand tasks to sub-agents")
+  .option("--skip-model-preflight", "start the chat without a test call to the model")
   .option("--max-turn-tokens <n>", "end the turn past this many tokens", parseTokens, DEFAULT_TURN_TOKENS)
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("See perch --help.")
   .exitOverride(({ exitCode }) => process.exit(exitCode && USAGE_EXIT_CODE))
   .action(async (options: CliOptions) => {
-    if (options.prompt === undefined) return print(program.helpInformation());
-    // Loaded here so that `perch sh` starts without the model's libraries.
-    process.exitCode = await (await import("./one-turn")).runOneTurn(options.prompt, options);
+    // Loaded here so that `perch sh` starts without the model's libraries, and only the chat loads Ink.
+    if (options.prompt !== undefined) {
+      process.exitCode = await (await import("./one-turn")).runOneTurn(options.prompt, options);
+    } else if (process.stdin.isTTY && process.stdout.isTTY) {
+      await (await import("./chat/run-chat")).runChat(options);
+      // A command that is still waiting for an answer, such as /model's, is not waited for.
+      process.exit();
+    } else print(program.helpInformation());
   });
 
 program

@@ -14,10 +14,13 @@ const MARKS: Record<DiffPiece["type"], (text: string) => string> = {
   added: (text) => `{+${text}+}`,
 };
 
+/** Styles for the pieces of a diff. */
+type Colors = Partial<Record<DiffPiece["type"], (text: string) => string>>;
+
 /** Every line is set in, so that none can pass for the question or the title. */
 const indent = (text: string): string => text.replace(/^/gm, "  ");
 
-function blockText(block: PreviewBlock, rowsShown: number): string {
+function blockText(block: PreviewBlock, rowsShown: number, colors: Colors): string {
   switch (block.type) {
     case "fields":
       return block.fields
@@ -27,8 +30,10 @@ function blockText(block: PreviewBlock, rowsShown: number): string {
         })
         .join("\n");
     case "diff": {
-      const pieces = diffWords(block.before, block.after);
-      return `${block.label}:\n${indent(pieces.map(({ type, text }) => MARKS[type](text)).join(""))}`;
+      const pieces = diffWords(block.before, block.after).map(({ type, text }) =>
+        (colors[type] ?? String)(MARKS[type](text)),
+      );
+      return `${block.label}:\n${indent(pieces.join(""))}`;
     }
     case "table": {
       const { label, columns, rows } = block;
@@ -42,15 +47,26 @@ function blockText(block: PreviewBlock, rowsShown: number): string {
 }
 
 /** A change's card, as text. */
-export function previewText(change: Change, blocks: PreviewBlock[], rowsShown: number): string {
+export function previewText(change: Change, blocks: PreviewBlock[], rowsShown: number, colors: Colors = {}): string {
   const { title, note, cost, irreversible } = change;
   return [
     note,
     oneLine(title),
-    ...blocks.map((block) => indent(blockText(block, rowsShown))),
+    ...blocks.map((block) => indent(blockText(block, rowsShown, colors))),
     cost && `Cost: ${cost}`,
     irreversible && `Cannot be undone. ${irreversible}`,
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+export function hasMoreRows(blocks: PreviewBlock[], rowsShown: number): boolean {
+  return blocks.some((block) => block.type === "table" && block.rows.length > rowsShown);
+}
+
+/** What the user typed under a card. Anything but a yes, or a wish for more rows, turns it down. */
+export function readDecision(answer: string): "yes" | "more" | { reason: string } {
+  const text = answer.trim();
+  if (/^y(es)?$/i.test(text)) return "yes";
+  return /^m(ore)?$/i.test(text) ? "more" : { reason: text.replace(/^no?$/i, "") };
 }
