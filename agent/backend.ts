@@ -25,6 +25,8 @@ export interface BackendOptions {
   mayRecordIn?(baseUrl: string): boolean;
   /** The MCP server that `search_phoenix` asks. */
   docsUrl?: string;
+  /** Takes out of a request what is not allowed, or throws. */
+  restrict?(request: ParsedRequest): ParsedRequest;
 }
 
 const PROMPTS = { chat: CHAT_PROMPT, subagent: SUBAGENT_PROMPT };
@@ -98,6 +100,6 @@ async function runStep(request: ParsedRequest, options: BackendOptions, stop: Ab
 export function createBackend(options: BackendOptions): Backend {
   return (request) =>
     parseRequest(request)
-      .then((parsed) => runStep(parsed, options, request.signal))
+      .then((parsed) => runStep(options.restrict?.(parsed) ?? parsed, options, request.signal))
       .catch(refuse);
 }

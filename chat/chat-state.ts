@@ -1,5 +1,5 @@
 import { generateId } from "ai";
-import { isEqual, Mutex, throttle } from "es-toolkit";
+import { Mutex, throttle } from "es-toolkit";
 import { PerchError, type Problem, toProblem } from "@/lib/problem";
 import type { FileEdits, Files } from "@/shell/types";
 import { changedFields } from "./record-changes";
@@ -44,6 +44,8 @@ interface Lag {
   files: number;
 }
 
+type StateStore = Pick<ChatStore, "sharing" | "load" | "commit" | "delete">;
+
 const noLag = (): Lag => ({ record: false, messages: Infinity, files: Infinity });
 const fullLag = (): Lag => ({ record: true, messages: 0, files: 0 });
 const lags = (lag: Lag): boolean => lag.record || lag.messages < Infinity || lag.files < Infinity;
@@ -77,7 +79,7 @@ export class ChatState {
 
   constructor(
     chat: StoredChat,
-    private readonly home?: { store?: ChatStore; isStored: boolean; onRecordSaved(record: ChatRecord): void },
+    private readonly home?: { store?: StateStore; isStored: boolean; onRecordSaved?(record: ChatRecord): void },
   ) {
     this.#record = chat.record;
     this.#messages = [...chat.messages];
@@ -101,6 +103,10 @@ export class ChatState {
 
   get fileVersions(): readonly FileVersion[] {
     return this.#versions;
+  }
+
+  get whole(): StoredChat {
+    return { record: this.#record, messages: [...this.#messages], files: [...this.#versions] };
   }
 
   get isWatched(): boolean {
@@ -233,22 +239,14 @@ export class ChatState {
       this.#storeLag = addLag(this.#storeLag, lag);
       this.noteIfConflict(error);
       // A server says itself what is wrong. The kind keeps a turn from taking it for a cut reply.
-      if (this.home?.store?.sharing && error instanceof PerchError)
+      if ((this.#conflict || this.home?.store?.sharing) && error instanceof PerchError)
         throw error.kind === "disconnected" ? new PerchError("storage", error.message) : error;
       const message = `Perch could not store this chat (${toProblem(error).message}). Free some disk space or delete old chats, then retry.`;
       throw new PerchError("storage", message, { cause: error });
     } finally {
       this.#saving.release();
     }
-    if (lag.record) this.home?.onRecordSaved(this.#record);
-  }
-
-  /** For a new store, in place of any copy that it has. */
-  async saveWhole(): Promise<void> {
-    this.#base = await this.home?.store?.load(this.#record.id);
-    this.#conflict = undefined;
-    this.#storeLag = fullLag();
-    await this.save();
+    if (lag.record) this.home?.onRecordSaved?.(this.#record);
   }
 
   /** Empties the chat, which also takes it out of the store. */
@@ -293,9 +291,9 @@ export class ChatState {
     if (files) this.#setVersions([...this.#versions.filter(({ position }) => position < files.from), ...files.items]);
     this.#base = news && { record, version: news.version };
     this.#storeLag = news ? noLag() : fullLag();
-    const recordChanged = !isEqual(changedFields(before, this.#record), {});
+    const recordChanged = Object.keys(changedFields(before, this.#record)).length > 0;
     this.#tellWatchers({ record: recordChanged, messages: messages?.from, files: files?.from });
-    if (recordChanged) this.home?.onRecordSaved(this.#record);
+    if (recordChanged) this.home?.onRecordSaved?.(this.#record);
   }
 
   #setVersions(versions: FileVersion[]): void {

@@ -12,6 +12,7 @@ import { openChangeDesk } from "./change-desk";
 import { fromChatFile, toChatFile } from "./chat-file";
 import { newRecord } from "./chat-state";
 import type { ChatCommands, ChatQuery } from "./commands";
+import { copyChat } from "./copy-chats";
 import { toMarkdown } from "./export-markdown";
 import type { EngineHost } from "./host";
 import { listingOf } from "./listing";
@@ -90,12 +91,13 @@ export class ChatEngine implements ChatCommands {
       await chat.stop({ holdQueue: true });
       await chat.state.save().catch(() => {});
     }
-    // What the old store could not take goes whole to the new one.
-    const unsaved = new Set(stored.filter(({ state }) => state.isOnlyCopy));
     await move();
     for (const chat of this.#chats.all) chat.followStore();
-    for (const { state } of stored.filter((chat) => !chat.state.isEmpty && !unsaved.has(chat))) await state.reload();
-    for (const { state } of unsaved) await state.saveWhole();
+    for (const { state } of stored.filter(({ state }) => !state.isEmpty)) {
+      // What the old store could not take goes to the new one.
+      if (state.isOnlyCopy && this.host.store) await copyChat(state.whole, this.host.store);
+      await state.reload();
+    }
     for (const watcher of this.#listWatchers) watcher(this.#unseen.size);
   }
 

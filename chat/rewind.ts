@@ -38,5 +38,5 @@ export function branchAt({ record, messages, fileVersions }: ChatState, messageI
     files: [...fileVersions],
   });
   rewindTo(copy, messageId);
-  return { record: copy.record, messages: [...copy.messages], files: [...copy.fileVersions] };
+  return copy.whole;
 }

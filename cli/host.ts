@@ -3,7 +3,7 @@ import { credentialsFromEnvironment } from "@/agent/environment";
 import type { Credentials, ModelChoice, ProviderId } from "@/agent/models";
 import type { EngineHost } from "@/chat/host";
 import type { PageContext } from "@/page/context";
-import { PhoenixClient } from "@/phoenix/client";
+import { PhoenixClient, type PhoenixConnection } from "@/phoenix/client";
 import { builtInSkills } from "@/skills/built-in";
 import { diskChangeStore } from "./change-store";
 import { diskChatStore } from "./chat-store";
@@ -31,20 +31,40 @@ export interface Setup {
   release(chatId: string): Promise<void>;
 }
 
-/** Checks Phoenix, and calls no model. A chat that is not `interactive` is temporary, and shows no chart. */
-export async function setUp(options: CliOptions, { interactive }: { interactive: boolean }): Promise<Setup> {
-  const phoenix = connectionOf(options);
-  const { model, credentials: given } = chooseModel(options, process.env);
-  await checkPhoenix(phoenix, Boolean(options.apiKey?.trim()));
+/** The part that a team server can stand in for. */
+export type ModelsAndChats = Pick<Setup, "model" | "chooseModel" | "listModels" | "release"> &
+  Required<Pick<EngineHost, "backend" | "store" | "changeStore">>;
 
+function onThisMachine(options: CliOptions, phoenix: PhoenixConnection, directory: string): ModelsAndChats {
+  const { model, credentials: given } = chooseModel(options, process.env);
   const credentials = (provider: ProviderId): Credentials =>
     provider === model.provider ? given : credentialsFromEnvironment(provider, process.env);
   const backend = createBackend({ credentials, phoenix: () => new PhoenixClient(phoenix) });
-  const directory = stateDirectory(process.env);
   const store = diskChatStore(directory);
-  const host: EngineHost = {
-    ...(interactive && { store, changeStore: diskChangeStore(directory), scanStore: diskScanStore(directory) }),
+  return {
+    model,
+    store,
+    changeStore: diskChangeStore(directory),
     backend: (url, init) => backend(new Request(url, init)),
+    release: store.release,
+    chooseModel: (wanted) => switchModel(wanted, model.provider, credentials),
+    listModels: () => modelsOnOffer(model.provider, credentials),
+  };
+}
+
+/** Checks Phoenix, and calls no model. A new chat that is not `interactive` is temporary, and shows no chart. */
+export async function setUp(options: CliOptions, { interactive }: { interactive: boolean }): Promise<Setup> {
+  const phoenix = connectionOf(options);
+  const directory = stateDirectory(process.env);
+  const { backend, store, changeStore, ...rest } = options.server
+    ? await (await import("./team-server")).connectTeamServer(options)
+    : onThisMachine(options, phoenix, directory);
+  const { model } = rest;
+  await checkPhoenix(phoenix, Boolean(options.apiKey?.trim()));
+
+  const host: EngineHost = {
+    ...((interactive || options.continue) && { store, changeStore, scanStore: diskScanStore(directory) }),
+    backend,
     phoenix: () => phoenix,
     openShell: () => openNodeShell(),
     preferences: async () => ({
@@ -57,13 +77,5 @@ export async function setUp(options: CliOptions, { interactive }: { interactive:
     }),
   };
   const page = await pageOf(options, phoenix);
-  return {
-    host,
-    phoenix: phoenix.baseUrl,
-    page,
-    model,
-    release: store.release,
-    chooseModel: (wanted) => switchModel(wanted, model.provider, credentials),
-    listModels: () => modelsOnOffer(model.provider, credentials),
-  };
+  return { ...rest, host, phoenix: phoenix.baseUrl, page };
 }

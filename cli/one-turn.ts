@@ -24,8 +24,10 @@ function describeStep(call: ToolCall): string {
 function follow(engine: ChatEngine): (update: ChatUpdate) => void {
   const seen = new Set<string>();
   const isNew = (id: string): boolean => !seen.has(id) && seen.add(id).has(id);
+  let earlier: number | undefined;
   return ({ chatId, record, messages }) => {
-    for (const message of messages?.items ?? []) {
+    earlier ??= messages?.items.length ?? 0;
+    for (const message of messages?.items.slice(Math.max(0, earlier - messages.from)) ?? []) {
       for (const call of toolCallsOf(message)) {
         if (call.state !== "input-streaming" && isNew(`${message.id} ${call.toolCallId}`))
           printError(`${describeStep(call)}\n`);
@@ -49,16 +51,26 @@ function decideChanges({ changes: desk }: ChatEngine, options: CliOptions): void
   });
 }
 
+async function latestChat(engine: ChatEngine, phoenix: string): Promise<string> {
+  const [latest] = await engine.listChats({ phoenix, limit: 1 });
+  if (latest) return latest.id;
+  throw new PerchError("not-found", `You have no chat on ${phoenix} yet. Check --endpoint, or leave out --continue.`);
+}
+
 /** Runs `perch -p`, and resolves with its exit code. */
 export async function runOneTurn(text: string, options: CliOptions): Promise<number> {
   if (!text.trim()) throw new PerchError("invalid", "The prompt is empty. Write a question after -p.");
-  const { host, phoenix, page } = await setUp(options, { interactive: false });
+  const { host, phoenix, page, model } = await setUp(options, { interactive: false });
   const engine = new ChatEngine(host);
 
   try {
-    const chatId = await engine.createChat(phoenix);
-    // A chat that has a title spends no model call on one.
-    await engine.configure(chatId, { title: "perch -p", webSearch: options.enableWebAccess ?? false });
+    const chatId = await (options.continue ? latestChat(engine, phoenix) : engine.createChat(phoenix));
+    await engine.configure(chatId, {
+      webSearch: options.enableWebAccess ?? false,
+      // A chat that has a title spends no model call on one.
+      ...(!options.continue && { title: "perch -p" }),
+      ...((options.model ?? options.provider) && { model }),
+    });
     await engine.watch(chatId, follow(engine));
     decideChanges(engine, options);
     await engine.send(chatId, { text, page });

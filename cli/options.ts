@@ -9,6 +9,8 @@ export interface CliOptions {
   prompt?: string;
   endpoint: string;
   apiKey?: string;
+  server?: string;
+  continue?: boolean;
   page?: string;
   provider?: string;
   model?: string;

@@ -22,6 +22,8 @@ const program = new Command("perch")
   .option("-p, --prompt <text>", "run one turn and print its answer")
   .addOption(new Option("--endpoint <url>", "the address of Phoenix").env("PHOENIX_ENDPOINT").default(DEFAULT_ENDPOINT))
   .addOption(new Option("--api-key <key>", "a Phoenix API key").env("PHOENIX_API_KEY"))
+  .addOption(new Option("--server <url>", "use a team server's models and chats").env("PERCH_SERVER"))
+  .option("--continue", "with -p, go on with your latest chat on this Phoenix")
   .option("--page <url>", "take this Phoenix page as the context")
   .option("--provider <name>", "the model's provider (default: the first with a key in the environment)")
   .option("--model <name>", "the model (default: the provider's first)")
@@ -52,6 +54,12 @@ program
   .action(async (script: string) => {
     process.exitCode = await (await import("./one-script")).runOneScript(script, program.opts<CliOptions>());
   });
+
+program
+  .command("serve")
+  .description("run the team server, which shares provider keys and keeps each user's chats")
+  .option("--port <n>", "the port to listen on (default: PERCH_PORT, or 6116)")
+  .action(async ({ port }: { port?: string }) => (await import("./serve")).serve(port, program.opts<CliOptions>()));
 
 await program.parseAsync().catch((error: unknown) => {
   printError(`perch: ${toProblem(error).message}\n`);

@@ -1,6 +1,6 @@
+import { uniqBy } from "es-toolkit";
 import { PROVIDERS } from "@/agent/catalog";
 import type { ModelChoice } from "@/agent/models";
-import type { EngineHost } from "@/chat/host";
 import { serverBackend } from "@/chat/remote/backend";
 import { RemoteChangeStore } from "@/chat/remote/change-store";
 import { RemoteChatStore } from "@/chat/remote/chat-store";
@@ -8,17 +8,13 @@ import type { ServerInfo } from "@/chat/remote/protocol";
 import { TeamServer } from "@/chat/remote/team-server";
 import { PerchError } from "@/lib/problem";
 import { readSecret, readUrl } from "@/lib/typed-values";
+import type { ModelsAndChats } from "./host";
 import type { CliOptions } from "./options";
 
-type ServerOptions = Pick<CliOptions, "apiKey" | "provider" | "model" | "baseUrl"> & { server?: string };
-
-export interface TeamServerHost extends Required<Pick<EngineHost, "store" | "changeStore" | "backend">> {
-  model: ModelChoice;
-  info: ServerInfo;
-  policy: unknown;
-}
-
-function chooseServerModel(options: ServerOptions, { providers, defaultModel }: ServerInfo): ModelChoice {
+function chooseServerModel(
+  options: Pick<CliOptions, "provider" | "model">,
+  { providers, defaultModel }: ServerInfo,
+): ModelChoice {
   const named = options.provider?.trim().toLowerCase();
   const offering = providers.find((id) => options.model && PROVIDERS[id].models.includes(options.model));
   const provider = named ? providers.find((id) => id === named) : (offering ?? defaultModel?.provider);
@@ -34,7 +30,7 @@ function chooseServerModel(options: ServerOptions, { providers, defaultModel }: 
 }
 
 /** For `--server`: checks its version and the user's key, and gives what an engine needs to use it. */
-export async function connectTeamServer(options: ServerOptions): Promise<TeamServerHost> {
+export async function connectTeamServer(options: CliOptions): Promise<ModelsAndChats & { policy: unknown }> {
   if (options.baseUrl !== undefined)
     throw new PerchError("invalid", "A team server calls providers at its own addresses. Leave out --base-url.");
   const server = new TeamServer({
@@ -42,9 +38,18 @@ export async function connectTeamServer(options: ServerOptions): Promise<TeamSer
     token: readSecret(process.env.PERCH_SERVER_TOKEN || options.apiKey || "", "The key or token"),
   });
   const info = await server.info();
+  const model = chooseServerModel(options, info);
   return {
-    info,
-    model: chooseServerModel(options, info),
+    model,
+    chooseModel: (wanted) => chooseServerModel(wanted, { ...info, defaultModel: model }),
+    listModels: async () => {
+      const known = info.providers.flatMap((provider) =>
+        PROVIDERS[provider].models.map((name) => ({ provider, name })),
+      );
+      return uniqBy([model, info.defaultModel ?? model, ...known], ({ provider, name }) => `${provider}/${name}`);
+    },
+    // A chat on a server is held only during a turn.
+    release: async () => {},
     policy: await server.policy(),
     store: new RemoteChatStore(server),
     changeStore: new RemoteChangeStore(server),

@@ -1,4 +1,4 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type Plugin, type UserConfig } from "vite";
 // biome-ignore lint/style/noRestrictedImports: Vite loads its config before the @/ alias exists.
@@ -9,8 +9,14 @@ const ROOT = join(import.meta.dirname, "..");
 /** Makes the output a program that runs wherever its folder is copied. */
 const standAlone: Plugin = {
   name: "perch:stand-alone",
-  generateBundle() {
+  generateBundle(_options, bundle) {
     this.emitFile({ type: "asset", fileName: "package.json", source: '{ "type": "module" }\n' });
+    if (!("perch.js" in bundle)) return;
+    // PGlite looks for these beside its own code.
+    for (const fileName of ["pglite.wasm", "pglite.data", "initdb.wasm"]) {
+      const source = readFileSync(join(ROOT, "node_modules/@electric-sql/pglite/dist", fileName));
+      this.emitFile({ type: "asset", fileName, source });
+    }
   },
   writeBundle({ dir = "" }, bundle) {
     if ("perch.js" in bundle) chmodSync(join(dir, "perch.js"), 0o755);
@@ -49,6 +55,8 @@ export function cliConfig(entries: string[], outDir: string): UserConfig {
       emptyOutDir: true,
       reportCompressedSize: false,
       rolldownOptions: {
+        // PGlite's loader uses eval.
+        checks: { eval: false },
         input: entries.map((entry) => join(ROOT, "cli", entry)),
         output: { chunkFileNames: "[name]-[hash].js" },
       },

@@ -1,6 +1,8 @@
 import { browser } from "wxt/browser";
 import { createBackend } from "@/agent/backend";
 import { refuse } from "@/agent/request";
+import { serverBackend } from "@/chat/remote/backend";
+import { TeamServer } from "@/chat/remote/team-server";
 import { PerchError } from "@/lib/problem";
 import type { Fetch } from "@/lib/remote-fetch";
 import { PhoenixClient } from "@/phoenix/client";
@@ -51,6 +53,7 @@ export function createBackendFetch(phoenixFetch: (baseUrl: string) => Fetch): Fe
         "Perch sends nothing to a model until you agree. Open its panel to do so.",
       );
     }
+    if (settings.server) return serverBackend(new TeamServer(settings.server))(request);
     if (settings.backend) return forward(request, settings.backend);
     return createBackend({
       credentials: async (provider) => (await readCredentials())[provider],

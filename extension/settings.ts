@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { DOCS_URL } from "@/agent/catalog";
-import { type Credentials, credentialsSchema, modelChoiceSchema, type ProviderId } from "@/agent/models";
+import { type Credentials, credentialsSchema, modelChoiceSchema, PROVIDER_IDS, type ProviderId } from "@/agent/models";
 import { DEFAULT_TURN_TOKENS } from "@/chat/limits";
 import { skillSchema } from "@/skills/skill";
 import { database } from "./database";
@@ -21,6 +21,10 @@ export const settingsSchema = z.object({
   scanModel: modelChoiceSchema.optional(),
   /** A backend to use in place of the embedded one. */
   backend: z.object({ url: z.string(), token: z.string().optional() }).optional(),
+  /** `perch serve`, which then holds the chats and stands in for `backend`. Only `joinServer` and `leaveServer` set it. */
+  server: z
+    .object({ url: z.string(), token: z.string().optional(), providers: z.array(z.enum(PROVIDER_IDS)) })
+    .optional(),
   /** Origins that Perch is turned on for. */
   sites: z.array(z.string()).default([]),
   /** Base URLs of the Phoenixes whose recorded model route the user has accepted. */

@@ -1,7 +1,6 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { generateId } from "ai";
 import { pick } from "es-toolkit";
-import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
 import { backendRequestSchema } from "@/agent/protocol";
 import { API_VERSION, CAPABILITIES, type ServerInfo, serverInfoSchema } from "@/chat/remote/protocol";
@@ -52,7 +51,7 @@ function addServerRoutes(app: App): void {
 }
 
 export function createApp(settings: ServerSettings, database: Database, token: string): App {
-  const { phoenix, requestsPerMinute, maxBodyMegabytes, leaseSeconds } = settings;
+  const { phoenix, requestsPerMinute, leaseSeconds } = settings;
   const authenticator = new Authenticator(phoenix, token);
   const rateLimit = new RateLimit(requestsPerMinute, "requests from one user");
   const app: App = new OpenAPIHono();
@@ -73,13 +72,6 @@ export function createApp(settings: ServerSettings, database: Database, token: s
     set("caller", { user, scope, settings, backend: backendFor(settings, user) });
     await next();
   });
-  const tooLarge = `The team server takes ${maxBodyMegabytes} MB in one request. Send fewer or smaller files.`;
-  app.use(
-    bodyLimit({
-      maxSize: maxBodyMegabytes * 2 ** 20,
-      onError: () => toResponse(new Refusal(413, "invalid", tooLarge)),
-    }),
-  );
 
   addServerRoutes(app);
   addSessionRoutes(app);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { PerchError } from "@/lib/problem";
 import { clip } from "@/lib/text";
+import { Refusal } from "./refusal";
 
 const ERROR_EXCERPT_LENGTH = 500;
 
@@ -12,9 +13,21 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
 }
 
 /** Whatever the content type says, since curl's default is not JSON. No body counts as an empty object. */
-export function parseJson(text: string): unknown {
+export async function readJson(body: AsyncIterable<Buffer>, maxMegabytes: number): Promise<unknown> {
+  const maxBytes = maxMegabytes * 2 ** 20;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  // The excess is read and dropped: a client that is cut off while it sends never sees why.
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (size <= maxBytes) chunks.push(chunk);
+  }
+  if (size > maxBytes) {
+    const message = `The team server takes ${maxMegabytes} MB in one request. Send fewer or smaller files.`;
+    throw new Refusal(413, "invalid", message);
+  }
   try {
-    return JSON.parse(text || "{}");
+    return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)) || "{}");
   } catch {
     throw new PerchError("invalid", "The request's body is not JSON.");
   }

@@ -14,6 +14,7 @@ export class Refusal extends PerchError {
 }
 
 const STATUSES: Partial<Record<ProblemKind, number>> = {
+  forbidden: 403,
   "not-found": 404,
   conflict: 409,
   "rate-limited": 429,

@@ -5,7 +5,7 @@ import type { ChatCommit, StoredChat } from "@/chat/store";
 import { toProblem } from "@/lib/problem";
 import { readSnapshot } from "./read-sessions";
 import { findSession, found, type Scope, toSession } from "./session-row";
-import { commitSession, renewLease } from "./write-sessions";
+import { commitSession, deleteSession, renewLease } from "./write-sessions";
 
 const RENEWALS_PER_LEASE = 4;
 
@@ -32,7 +32,12 @@ export async function openSession(
   let sequence = 0;
   const commit = async (change: ChatCommit): Promise<number> =>
     (await commitSession(scope, id, toWireCommit(change, ++sequence))).version;
-  const state = new ChatState(toStoredChat(snapshot), { store: { commit }, isStored: true });
+  const store = {
+    commit,
+    load: async () => toStoredChat(await readSnapshot(scope, id)),
+    delete: (_id: string, base?: number) => deleteSession(scope, id, base),
+  };
+  const state = new ChatState(toStoredChat(snapshot), { store, isStored: true });
   // Its last client went away in mid-turn.
   if (state.record.activity !== "idle") state.update({ activity: "idle", questions: [] });
   return state;

@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { z } from "zod";
 import { DOCS_URL, missingCredentials } from "@/agent/catalog";
 import {
   credentialsFromEnvironment,
@@ -12,7 +11,7 @@ import {
 } from "@/agent/environment";
 import { type Credentials, type ModelChoice, PROVIDER_IDS, type ProviderId } from "@/agent/models";
 import { connectProvider } from "@/agent/providers";
-import { type Policy, policySchema } from "@/lib/policy";
+import { type Policy, parsePolicy } from "@/lib/policy";
 import { PerchError, toProblem } from "@/lib/problem";
 import { readSecret, readUrl } from "@/lib/typed-values";
 import { parseEndpoint } from "@/phoenix/endpoint";
@@ -71,8 +70,7 @@ function readModel(text: string, credentials: ServerSettings["credentials"]): Mo
 
 function readPolicy(file: string): Policy {
   // TextDecoder drops the byte order mark that some editors write.
-  const { data, error } = policySchema.safeParse(JSON.parse(new TextDecoder().decode(readFileSync(file))));
-  return data ?? fail(`${file} is not a policy.\n${z.prettifyError(error)}`);
+  return parsePolicy(JSON.parse(new TextDecoder().decode(readFileSync(file))));
 }
 
 const variablesOf = (provider: ProviderId): string[] =>
@@ -110,7 +108,8 @@ export function readSettings(env: Environment, portOption?: string): ServerSetti
   const credentials = readCredentials(env);
   return {
     host: read("PERCH_HOST", readHost) ?? "127.0.0.1",
-    port: portOption === undefined ? (read("PERCH_PORT", readPort) ?? 6116) : naming("--port", () => readPort(portOption)),
+    port:
+      portOption === undefined ? (read("PERCH_PORT", readPort) ?? 6116) : naming("--port", () => readPort(portOption)),
     databaseUrl: read("DATABASE_URL", readDatabaseUrl),
     dataDirectory: read("PERCH_SERVER_DIR", resolve) ?? join(homedir(), ".perch-server"),
     phoenix: read("PHOENIX_ENDPOINT", parseEndpoint) ?? parseEndpoint(""),
@@ -118,7 +117,7 @@ export function readSettings(env: Environment, portOption?: string): ServerSetti
     credentials,
     defaultModel: read("PERCH_MODEL", (text) => readModel(text, credentials)) ?? modelFromEnvironment(env)?.model,
     docsUrl: read("PERCH_DOCS_URL", (text) => readUrl(text, "It")) ?? DOCS_URL,
-    policy: read("PERCH_POLICY_FILE", readPolicy) ?? policySchema.parse({}),
+    policy: read("PERCH_POLICY_FILE", readPolicy) ?? parsePolicy({}),
     // A full workspace fits, in base64.
     maxBodyMegabytes: read("PERCH_MAX_BODY_MB", wholeNumber(1, 400)) ?? 192,
     requestsPerMinute: read("PERCH_REQUESTS_PER_MINUTE", wholeNumber(1, 10_000_000)) ?? 6_000,

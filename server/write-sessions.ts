@@ -66,7 +66,10 @@ async function writeHistory(sql: Queries, row: SessionRow, { messages, files }: 
 async function lockSession(sql: Queries, scope: Scope, id: string, { version, set }: WireCommit): Promise<SessionRow> {
   if (version === undefined) {
     const values = [scope.owner, id, JSON.stringify(set)];
-    await sql.query("insert into perch_sessions (owner, id, record) values ($1, $2, $3) on conflict do nothing", values);
+    await sql.query(
+      "insert into perch_sessions (owner, id, record) values ($1, $2, $3) on conflict do nothing",
+      values,
+    );
   }
   const row = await findSession(sql, scope, id, "for update");
   if (!row) throw new ConflictError("agent_session_messages_stale");

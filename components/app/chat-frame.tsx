@@ -46,7 +46,7 @@ export function ChatFrame({ chat, settings, onClose }: ChatFrameProps): ReactEle
   if (!record) return <Header onClose={onClose} />;
 
   const project = page?.objects.find(({ type }) => type === "project");
-  const isSetUp = settings.consented && (settings.model || settings.backend);
+  const isSetUp = settings.consented && (settings.model || settings.server || settings.backend);
   return (
     <>
       <Header title={record.title || "New chat"} onClose={onClose}>

@@ -9,7 +9,11 @@ import { type Settings, saveSettings } from "@/extension/settings";
 import { Card, Section } from "./section";
 import { ServerFields } from "./server-fields";
 
-export function BackendSection({ settings: { backend, model } }: { settings: Settings }): ReactElement {
+export function BackendSection({
+  settings: { backend, model, server: teamServer },
+}: {
+  settings: Settings;
+}): ReactElement {
   const [draft, setDraft] = useState<TypedServer>();
   const typed = draft ?? { url: backend?.url ?? "", token: "" };
   const action = useAction();
@@ -31,7 +35,11 @@ export function BackendSection({ settings: { backend, model } }: { settings: Set
   return (
     <Section
       title="Backend"
-      summary="Optional. Send chats to a server that speaks the AI SDK's data stream protocol, in place of your providers."
+      summary={
+        teamServer
+          ? "Not in use while a team server is connected."
+          : "Optional. Send chats to a server that speaks the AI SDK's data stream protocol, in place of your providers."
+      }
     >
       <Card>
         <Form
@@ -40,7 +48,7 @@ export function BackendSection({ settings: { backend, model } }: { settings: Set
           buttons={
             <>
               <Button type="submit">Save</Button>
-              {backend && !draft && <Button onClick={() => action.run(test)}>Test</Button>}
+              {backend && !draft && !teamServer && <Button onClick={() => action.run(test)}>Test</Button>}
               {backend && <Button onClick={() => action.run(remove)}>Stop using it</Button>}
             </>
           }

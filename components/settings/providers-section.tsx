@@ -33,12 +33,13 @@ export function ProvidersSection({ settings }: { settings: Settings }): ReactEle
     await updateSettings(({ model }) => ({ model: model ?? tested }));
     setEditing(undefined);
   };
+  const remote = settings.server ?? settings.backend;
   return (
     <Section
       title="Providers"
       summary={
-        settings.backend
-          ? "Not in use: your backend calls models with its own keys."
+        remote
+          ? `Not in use: your ${settings.server ? "team server" : "backend"} calls models with its own keys.`
           : "Keys stay in this browser, and go only to their own provider."
       }
     >
@@ -53,7 +54,7 @@ export function ProvidersSection({ settings }: { settings: Settings }): ReactEle
                 detail={describe(provider, credentials)}
                 consequence="Perch forgets its keys. Chats that use its models will need another."
                 // With a backend set, a test would not reach the provider.
-                onEdit={settings.backend ? undefined : () => setEditing(provider)}
+                onEdit={remote ? undefined : () => setEditing(provider)}
                 onRemove={() => removeProvider(provider)}
               />
             )
@@ -61,7 +62,7 @@ export function ProvidersSection({ settings }: { settings: Settings }): ReactEle
         })}
         <div>
           <Button
-            disabled={settings.backend !== undefined}
+            disabled={remote !== undefined}
             onClick={() => setEditing(DIRECT_PROVIDERS.find((provider) => !saved[provider]) ?? "anthropic")}
           >
             <Plus size={14} aria-hidden /> Add a provider

@@ -11,10 +11,12 @@ import { PrivacySection } from "./privacy-section";
 import { ProvidersSection } from "./providers-section";
 import { SitesSection } from "./sites-section";
 import { SkillsSection } from "./skills-section";
+import { TeamServerSection } from "./team-server-section";
 
 const SECTIONS = Object.entries({
   Providers: ProvidersSection,
   "Default model": ModelSection,
+  "Team server": TeamServerSection,
   Backend: BackendSection,
   Sites: SitesSection,
   Chat: ChatSection,

@@ -3,10 +3,13 @@ import type { Settings } from "@/extension/settings";
 
 type Rows = readonly (readonly [term: string, detail: string])[];
 
-function recipients({ backend, docsUrl }: Settings): Rows {
+function recipients({ server, backend, docsUrl }: Settings): Rows {
+  const remote = server
+    ? `Your team server, ${server.url}, and its providers`
+    : backend && `Your backend, ${backend.url}`;
   return [
     [
-      backend ? `Your backend, ${backend.url}` : "The model provider or backend you choose",
+      remote ?? "The model provider or backend you choose",
       "Your messages, attachments and project notes, the Phoenix page you are on, and the traces and other data that Perch reads to answer.",
     ],
     [
@@ -33,7 +36,7 @@ export function DataUse({ settings }: { settings: Settings }): ReactElement {
       <p>
         Nothing else leaves this browser, but for requests to your Phoenix. There is no telemetry. Chats, files, notes,
         keys and settings are stored here, unencrypted but out of the reach of web pages. Temporary chats are not
-        stored.
+        stored.{settings.server && " Your other chats, with their files and changes, are stored on the team server."}
       </p>
     </>
   );

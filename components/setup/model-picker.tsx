@@ -35,9 +35,12 @@ export function ModelPicker({ phoenix, value, onChange, temporary, forScans }: M
   if (!settings || !credentials) return null;
 
   const current = forScans ? value : (value ?? settings.model);
-  const label = labelOf(current) ?? (forScans ? "The chat's" : settings.backend ? "Backend's choice" : "None");
+  const remote = settings.server ?? settings.backend;
+  const label = labelOf(current) ?? (forScans ? "The chat's" : remote ? "Backend's choice" : "None");
   // A backend has keys of its own, which this browser knows nothing of.
-  const providers: ProviderId[] = DIRECT_PROVIDERS.filter((provider) => settings.backend || credentials[provider]);
+  const providers: ProviderId[] = DIRECT_PROVIDERS.filter(
+    (provider) => settings.server?.providers.includes(provider) ?? (settings.backend || credentials[provider]),
+  );
   const inUse = [current, settings.model].filter((model) => model !== undefined);
   const choose = (model: ModelChoice): void =>
     // A model that is in use keeps the context window stated for it.
@@ -63,14 +66,14 @@ export function ModelPicker({ phoenix, value, onChange, temporary, forScans }: M
           <ModelGroup
             key={provider}
             provider={provider}
-            credentials={settings.consented && !settings.backend ? credentials[provider] : undefined}
+            credentials={settings.consented && !remote ? credentials[provider] : undefined}
             inUse={inUse}
             current={current}
             onChoose={choose}
           />
         ))}
         {providers.length > 0 && <DropdownMenu.Separator className="my-1 h-px bg-line" />}
-        {phoenix && !settings.backend && (
+        {phoenix && !remote && (
           <MenuItem disabled={temporary} onSelect={() => setDialog("phoenix")}>
             {temporary ? "Phoenix's models: not in a temporary chat" : "Phoenix's models…"}
           </MenuItem>

@@ -1,7 +1,5 @@
 import { browser } from "wxt/browser";
 import { ChatEngine } from "@/chat/engine";
-import { changeStore } from "@/extension/change-store";
-import { chatStore } from "@/extension/chat-store";
 import { isExtensionPage } from "@/extension/messages";
 import { readProjectNotes, saveProjectNotes } from "@/extension/project-notes";
 import { scanStore } from "@/extension/scan-store";
@@ -9,6 +7,7 @@ import { openBrowserShell } from "@/extension/shell";
 import { PerchError } from "@/lib/problem";
 import { type Fetch, remoteFetch, serveFetch } from "@/lib/remote-fetch";
 import { Callers } from "./callers";
+import { homeChanges, homeChats, whenHomeKnown } from "./home";
 import { addressedPhoenixFetch, phoenixFetch } from "./phoenix-route";
 import { allowMcpTool, readPreferences } from "./preferences";
 import {
@@ -40,10 +39,10 @@ export async function runHub(): Promise<void> {
   const engine = new ChatEngine({
     backend,
     allowMcpTool,
-    store: chatStore,
+    store: homeChats,
     openShell: openBrowserShell,
-    preferences: readPreferences,
-    changeStore,
+    preferences: () => whenHomeKnown.then(readPreferences),
+    changeStore: homeChanges,
     scanStore,
     projectNotes: (phoenix) => ({
       read: (projectId) => readProjectNotes(phoenix, projectId),

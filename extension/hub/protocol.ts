@@ -2,6 +2,7 @@ import type { Browser } from "wxt/browser";
 import type { Credentials, ProviderId } from "@/agent/models";
 import type { ChangeCommands } from "@/changes/change";
 import type { ChatCommands } from "@/chat/commands";
+import type { ServerAddress } from "@/chat/remote/team-server";
 import type { ChatUpdate } from "@/chat/types";
 import { defineService } from "@/extension/messages";
 import type { Settings } from "@/extension/settings";
@@ -23,6 +24,10 @@ export const PHOENIX_HEADER = "x-perch-phoenix";
 export interface HubForView extends ChatCommands, ChangeCommands, ScanCommands, FetchService {
   watch(chatId: string): Promise<void>;
   unwatch(chatId: string): void;
+  /** Checks the server and the key, copies this browser's chats there, and uses it from then on. */
+  joinServer(address: ServerAddress): Promise<void>;
+  /** With `copies`, first copies the user's chats from the server to this browser. */
+  leaveServer(copies: boolean): Promise<void>;
 }
 
 /** Records that a view reads anew when it hears that one of them has changed. */

@@ -62,7 +62,9 @@ function watch(chatId: string): void {
 }
 
 /** The chat engine, for the extension's own pages. It is started on first use. */
-export const engine: Remote<ChatCommands & ChangeCommands & ScanCommands> = hub;
+export const engine: Remote<
+  ChatCommands & ChangeCommands & ScanCommands & Pick<HubForView, "joinServer" | "leaveServer">
+> = hub;
 
 /** A long chat's first messages come in several updates; the one with `record` completes them. */
 export function watchChat(chatId: string, listener: (update: ChatUpdate) => void): () => void {

@@ -3,6 +3,7 @@ import type { ChatEngine } from "@/chat/engine";
 import type { ChatUpdate } from "@/chat/types";
 import { toProblem } from "@/lib/problem";
 import { type Fetch, serveFetch } from "@/lib/remote-fetch";
+import { joinServer, leaveServer } from "./home";
 import { type HubForView, linkPort, type Topic, type ViewForHub } from "./protocol";
 
 /** A long chat goes in slices, so that no one message is too big for a Port or keeps the view busy for long. */
@@ -62,6 +63,8 @@ export function serveView(port: Browser.runtime.Port, engine: ChatEngine, phoeni
       ...serveFetch(phoenixFetch, closed),
       watch,
       unwatch,
+      joinServer: (address) => joinServer(engine, address),
+      leaveServer: (copies) => leaveServer(engine, copies),
     }),
   );
   const announce = (topic: Topic) => (): void => void link.remote.topicChanged(topic).catch(() => {});

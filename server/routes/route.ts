@@ -4,7 +4,7 @@ import { z } from "zod";
 import { CLIENT_HEADER, idSchema, refusalSchema } from "@/chat/remote/protocol";
 import type { Fetch } from "@/lib/remote-fetch";
 import type { User } from "@/server/auth";
-import { parseInput, parseJson } from "@/server/input";
+import { parseInput, readJson } from "@/server/input";
 import type { Scope } from "@/server/session-row";
 import type { ServerSettings } from "@/server/settings";
 
@@ -48,18 +48,23 @@ export function addRoute<Query extends z.ZodObject, Body extends z.ZodType>(
     summary,
     request: { params, query, headers: forEngines && clientSchema, body: body && { content: json(body) } },
     responses: {
-      [status ?? (reply ? 200 : 204)]: { description: "Done", content: reply === "stream" ? STREAM : reply && json(reply) },
+      [status ?? (reply ? 200 : 204)]: {
+        description: "Done",
+        content: reply === "stream" ? STREAM : reply && json(reply),
+      },
       default: { description: "Refused. A 409 has a `code`", content: json(refusalSchema) },
     },
   });
-  app.on(method, path.replace("{id}", ":id"), async ({ req, var: { caller } }) => {
-    const client = forEngines && parseInput(clientSchema, { [CLIENT_HEADER]: req.header(CLIENT_HEADER) })[CLIENT_HEADER];
+  app.on(method, path.replace("{id}", ":id"), async ({ req, env, var: { caller } }) => {
+    const client =
+      forEngines && parseInput(clientSchema, { [CLIENT_HEADER]: req.header(CLIENT_HEADER) })[CLIENT_HEADER];
     const result = await run({
       ...caller,
       scope: client ? { ...caller.scope, client } : caller.scope,
       id: params ? parseInput(params, req.param()).id : "",
       query: (query && parseInput(query, req.query())) as z.output<Query>,
-      body: (body && parseInput(body, parseJson(await req.text()))) as z.output<Body>,
+      body: (body &&
+        parseInput(body, await readJson(env.incoming, caller.settings.maxBodyMegabytes))) as z.output<Body>,
       signal: req.raw.signal,
     });
     if (result instanceof Response) return result;
