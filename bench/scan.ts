@@ -92,11 +92,11 @@ async function type(panel: Page, script: string): Promise<void> {
 async function startScan(panel: Page, question: string): Promise<void> {
   await type(panel, `traces --project ${PROJECT} --since all --fields trace_id | scan "${question}" > /dev/null`);
   await panel.getByRole("button", { name: "Scan all" }).click({ timeout: HOURS });
-  await panel.getByRole("progressbar").waitFor();
+  await panel.getByRole("progressbar", { name: "Read so far" }).waitFor();
 }
 
 const untilDone = (panel: Page): Promise<void> =>
-  panel.getByRole("progressbar").waitFor({ state: "hidden", timeout: HOURS });
+  panel.getByRole("progressbar", { name: "Read so far" }).waitFor({ state: "hidden", timeout: HOURS });
 
 const running = process.env.PERCH_TEST_PHOENIX;
 const phoenix = running
