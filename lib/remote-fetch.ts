@@ -1,3 +1,4 @@
+import { ReadAhead } from "./read-ahead";
 import type { Remote } from "./rpc";
 
 export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
@@ -24,7 +25,7 @@ export interface FetchService {
 
 interface OpenFetch {
   abort: AbortController;
-  reader?: ReadableStreamDefaultReader<string>;
+  reader?: ReadAhead;
 }
 
 /** Serves `fetch` to the other end of an RPC connection. `closed` ends whatever is still open. */
@@ -49,15 +50,15 @@ export function serveFetch(fetch: Fetch, closed?: AbortSignal): FetchService {
       const entry: OpenFetch = { abort: new AbortController() };
       open.set(id, entry);
       const response = await abortOnFailure(id, fetch(url, { ...init, signal: entry.abort.signal }));
-      entry.reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+      entry.reader = response.body ? new ReadAhead(response.body.pipeThrough(new TextDecoderStream())) : undefined;
       if (!entry.reader) open.delete(id);
       return { status: response.status, headers: [...response.headers], hasBody: entry.reader !== undefined };
     },
     async readFetch(id) {
       const reader = open.get(id)?.reader;
-      const chunk = reader && (await abortOnFailure(id, reader.read()));
-      if (chunk?.done) open.delete(id);
-      return chunk?.value ?? null;
+      const text = reader ? await abortOnFailure(id, reader.read()) : null;
+      if (text === null) open.delete(id);
+      return text;
     },
   };
 }

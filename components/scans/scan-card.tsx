@@ -1,10 +1,9 @@
-import { CirclePause } from "lucide-react";
+import { CirclePause, ScanSearch } from "lucide-react";
 import type { ReactElement } from "react";
 import { REMEDIES } from "@/components/conversation/problem-notice";
 import { Button } from "@/components/ui/button";
 import { PhoenixLink } from "@/components/ui/phoenix-link";
 import { ProgressBar } from "@/components/ui/progress-bar";
-import { Spinner } from "@/components/ui/spinner";
 import { reportError } from "@/components/ui/toast";
 import { engine } from "@/extension/hub/view-link";
 import { describeAnswers, formatCount } from "@/jobs/scan/summary";
@@ -27,7 +26,7 @@ export function ScanCard({ scan }: { scan: Scan }): ReactElement {
         {problem ? (
           <CirclePause size={15} aria-hidden className="shrink-0 text-warning" />
         ) : (
-          <Spinner label="Running" />
+          <ScanSearch size={15} aria-hidden className="shrink-0 text-accent" />
         )}
         <p className="min-w-0 flex-1 font-medium tabular-nums">
           {problem ? "Paused at" : "Scanning"} {formatCount(done)} of {formatCount(total)}
