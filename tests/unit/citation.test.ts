@@ -35,9 +35,9 @@ test.each([
   expect(quotesIn(`| a | b |\n|---|---|\n| ${link} | x |`)).toEqual([expected]);
 });
 
-test("any quote that Perch writes reads back the same", () => {
+test("any quote that Perch writes reads back the same", async () => {
   const text = fc.string({ unit: fc.constantFrom(...'a "\\()[]|`&;*<>/”', "&amp;", "](/", "```"), minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (words, quote) => {
       expect(quotesIn(`So ${citation(words, SPAN, quote)} and "(so)".`)).toEqual([quote.replace(/\s+/g, " ")]);
     }),

@@ -33,9 +33,9 @@ test.each(["javascript:void 0", "data:text/html,hi", "mailto:a@b.example", "file
   },
 );
 
-test("a link that opens in place stays inside its Phoenix, and resolving it again changes nothing", () => {
+test("a link that opens in place stays inside its Phoenix, and resolving it again changes nothing", async () => {
   const piece = fc.constantFrom("/", "//", "\\", "..", "%2e%2e", "tools/ml/phoenix", "a", "?", "#", "@", ":", "\t");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const target = linkTarget(ROOTED, `/${pieces.join("")}`);
       if (target?.kind !== "phoenix") return;

@@ -106,12 +106,12 @@ describe("the manual model", () => {
     expect(exists("001.request.json")).toBe(false);
   });
 
-  test("any JSON arguments arrive intact, and no part of a reply counts as finished", () => {
+  test("any JSON arguments arrive intact, and no part of a reply counts as finished", async () => {
     const property = fc.property(fc.string({ unit: "grapheme" }), fc.nat(), (command, cut) => {
       const file = `@call bash\n${JSON.stringify({ command })}\n@end`;
       expect(parseReply(file, ["bash"]).calls).toEqual([{ name: "bash", input: { command } }]);
       expect(isFinished(file.slice(0, cut % file.length))).toBe(false);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });

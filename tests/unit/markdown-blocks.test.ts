@@ -35,9 +35,9 @@ test("an answer is cut between its blocks", () => {
   ]);
 });
 
-test("wherever a stream has got to, its blocks render as the whole does", () => {
+test("wherever a stream has got to, its blocks render as the whole does", async () => {
   const answers = fc.tuple(fc.array(fc.constantFrom(...BLOCKS), { maxLength: 6 }), fc.constantFrom("\n", "\r\n"));
-  fc.assert(
+  await fc.assert(
     fc.property(answers, fc.nat(40), ([blocks, newline], unwritten) => {
       const whole = blocks.join("\n\n").replaceAll("\n", newline);
       const text = whole.slice(0, whole.length - unwritten);

@@ -34,7 +34,7 @@ test("leaves the developer tools' shortcut alone, and writes shortcuts as the pl
   expect([true, false].map((isMac) => formatShortcut("Mod+Shift+K", isMac))).toEqual(["⌘⇧K", "Ctrl+Shift+K"]);
 });
 
-test("no drag takes the frame out of the viewport, below its least size, or moves the opposite edge", () => {
+test("no drag takes the frame out of the viewport, below its least size, or moves the opposite edge", async () => {
   const length = fc.integer({ min: 100, max: 3000 });
   const offset = fc.integer({ min: -4000, max: 4000 });
   const edges = fc.constantFrom("", "n", "e", "s", "w", "ne", "se", "sw", "nw");
@@ -51,5 +51,5 @@ test("no drag takes the frame out of the viewport, below its least size, or move
       box = next;
     }
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

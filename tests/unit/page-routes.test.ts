@@ -80,7 +80,7 @@ describe("the context of an address", () => {
   const path = fc.tuple(fc.array(segment, { maxLength: 5 }), fc.webQueryParameters());
   const anyPath = path.map(([segments, query]) => `/${segments.join("/")}?${query}`);
 
-  test("any address gives a valid context, the same under any root path, with three or four questions", () => {
+  test("any address gives a valid context, the same under any root path, with three or four questions", async () => {
     const property = fc.property(anyPath, (path) => {
       const context = pageContextSchema.parse(at(path));
       expect(contextFromUrl("http://localhost:6006", `http://localhost:6006${path}`)).toEqual({
@@ -90,14 +90,14 @@ describe("the context of an address", () => {
       expect(pathInPhoenix(BASE, BASE + path)).toMatch(/^\/(?!\/)/);
       expect([3, 4]).toContain(new Set(suggestQuestions(context)).size);
     });
-    fc.assert(property, { ...seeded, numRuns: 300 });
+    await fc.assert(property, { ...seeded, numRuns: 300 });
   });
 
-  test("an id survives its encoding", () => {
+  test("an id survives its encoding", async () => {
     const property = fc.property(fc.base64String({ minLength: 4 }), (id) => {
       expect(at(`/datasets/${encodeURIComponent(id)}`).objects).toEqual([{ type: "dataset", id }]);
     });
-    fc.assert(property, seeded);
+    await fc.assert(property, seeded);
   });
 });
 

@@ -67,7 +67,7 @@ describe("a SKILL.md", () => {
     expect(() => parseSkill(CLEAN, { [path]: "" })).toThrow(/not a plain path/);
   });
 
-  test("survives being written out for editing and read again", () => {
+  test("survives being written out for editing and read again", async () => {
     const prose = fc.string({
       unit: fc.oneof(fc.constantFrom(..." :#'\"-|>\\"), fc.string({ unit: "grapheme", maxLength: 1 })),
     });
@@ -80,19 +80,19 @@ describe("a SKILL.md", () => {
         .filter(Boolean),
       files: fc.constant({}),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(skill, (written) => void expect(parseSkill(formatSkill(written))).toEqual(written)),
       SEEDED,
     );
   });
 
-  test("of any text gives a safe name or an explained refusal", () => {
+  test("of any text gives a safe name or an explained refusal", async () => {
     const piece = fc.oneof(
       fc.string(),
       fc.constantFrom("name: ", "description: ", "\n", "  ", "&a ", "*a", "- ", "../"),
     );
     const yaml = fc.array(piece).map((pieces) => pieces.join(""));
-    fc.assert(
+    await fc.assert(
       fc.property(yaml, yaml, (name, rest) => {
         let skill: ReturnType<typeof parseSkill>;
         try {

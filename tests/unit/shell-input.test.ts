@@ -57,28 +57,21 @@ describe("times", () => {
     for (const text of spellings) expect([text, parseTime("--since", text, now)]).toEqual([text, `${time}:00.000Z`]);
   });
 
-  test.each([
-    "",
-    "3",
-    "3x",
-    "soon",
-    "2026-02-30",
-    "2026-13-45",
-    "not yesterday",
-    "Jan 1 to Jan 5",
-    "99999999999999d",
-  ])("refuses %j", (text) => {
-    expect(() => parseTime("--since", text, now)).toThrow(/--since .* is not a time/);
-  });
+  test.each(["", "3", "3x", "soon", "2026-02-30", "2026-13-45", "not yesterday", "Jan 1 to Jan 5", "99999999999999d"])(
+    "refuses %j",
+    (text) => {
+      expect(() => parseTime("--since", text, now)).toThrow(/--since .* is not a time/);
+    },
+  );
 
   test("does not guess whether the day or the month is first", () => {
     expect(() => parseTime("--until", "01/02/2026", now)).toThrow("could have the day or the month first");
   });
 });
 
-test("any text is a flag's value in each spelling, or an argument after --", () => {
+test("any text is a flag's value in each spelling, or an argument after --", async () => {
   const spec = { filter: { short: "f", value: "EXPR", help: "" }, all: { help: "" } };
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ minLength: 1 }), fc.array(fc.string()), (filter, args) => {
       for (const words of [["--filter", filter], [`--filter=${filter}`], ["-f", filter], [`-f${filter}`]]) {
         expect(parseArguments([...words, "--all", "--", ...args], spec)).toEqual({
@@ -91,18 +84,18 @@ test("any text is a flag's value in each spelling, or an argument after --", () 
   );
 });
 
-test("any text survives a pipe", () => {
+test("any text survives a pipe", async () => {
   const texts = fc.string({ unit: "binary" });
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => byteStringToText(textToByteString(`a${text}`)) === `a${text}`),
     SEEDED,
   );
 });
 
-test("the edits between two workspaces turn one into the other", () => {
+test("the edits between two workspaces turn one into the other", async () => {
   const contents = fc.constantFrom(Uint8Array.of(1), Uint8Array.of(2));
   const workspace = fc.array(fc.tuple(fc.constantFrom("a", "b", "c"), contents)).map((files) => new Map(files));
-  fc.assert(
+  await fc.assert(
     fc.property(workspace, workspace, (a, b) => void expect(applyEdits(a, diffFiles(a, b))).toEqual(b)),
     SEEDED,
   );

@@ -27,8 +27,8 @@ test("samples that are all one value do not differ", () => {
   expect(mannWhitney([3, 3, 3], [3, 3])).toBe(1);
 });
 
-test("a spread holds as many distinct items as asked for, in order", () => {
-  fc.assert(
+test("a spread holds as many distinct items as asked for, in order", async () => {
+  await fc.assert(
     fc.property(fc.nat(500), fc.nat(600), (length, count) => {
       const drawn = spread([...Array(length).keys()], count);
       expect(drawn).toHaveLength(Math.min(length, count));

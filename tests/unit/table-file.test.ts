@@ -72,14 +72,14 @@ describe("reading a table", () => {
     expect(() => readTableFile("t.csv", Buffer.from("city\nZürich", "latin1"))).toThrow("not UTF-8");
   });
 
-  test("gives back any table, whatever its separator, line ending and title", () => {
+  test("gives back any table, whatever its separator, line ending and title", async () => {
     const cell = fc.string({ unit: fc.constantFrom(...'ab1 é東,;|\t"\n') });
     const rows = fc
       .integer({ min: 2, max: 5 })
       .chain((width) => fc.array(fc.array(cell, { minLength: width, maxLength: width }), { minLength: 1 }))
       .map((rows) => rows.map(([first, ...rest]) => [`x${first}`, ...rest]));
     const style = fc.record({ delimiter: fc.constantFrom(",", ";", "\t"), newline: fc.constantFrom("\n", "\r\n") });
-    fc.assert(
+    await fc.assert(
       fc.property(rows, style, fc.constantFrom("", "Report\n", "Report\n\n"), (rows, style, title) => {
         const columns = rows[0]!.map((_, index) => `c${index}`);
         expect(read(title + Papa.unparse([columns, ...rows], style))).toMatchObject({ columns, rows });
@@ -88,8 +88,8 @@ describe("reading a table", () => {
     );
   });
 
-  test("reads any text as a rectangle, or refuses it in its own words", () => {
-    fc.assert(
+  test("reads any text as a rectangle, or refuses it in its own words", async () => {
+    await fc.assert(
       fc.property(fc.string({ unit: fc.constantFrom(...'a1,;\t"\n\r {}[]:'), size: "medium" }), (text) => {
         let table: ReturnType<typeof read>;
         try {
@@ -160,12 +160,12 @@ describe("interpreting a column", () => {
     expect(firstColumn("a;b\n1.234;0,5")).toMatchObject({ values: [1234] });
   });
 
-  test("reads back any number as JSON or a locale writes it", () => {
+  test("reads back any number as JSON or a locale writes it", async () => {
     const numbers = fc.array(
       fc.integer().map((cents) => cents / 100),
       { minLength: 1 },
     );
-    fc.assert(
+    await fc.assert(
       fc.property(numbers, fc.constantFrom("en-US", "de-DE", "fr-FR", "de-CH", "en-IN"), (values, locale) => {
         const cells = values.map((value) => value.toLocaleString(locale, { minimumFractionDigits: 2 }));
         expect(columnOf(cells)).toMatchObject({ values });

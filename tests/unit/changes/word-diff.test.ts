@@ -6,10 +6,10 @@ import { showControlCharacters } from "@/lib/text";
 const without = (pieces: DiffPiece[], left: DiffPiece["type"]) =>
   pieces.flatMap(({ type, text }) => (type === left ? [] : text)).join("");
 
-test("a diff holds both texts exactly, and splits no character", () => {
+test("a diff holds both texts exactly, and splits no character", async () => {
   const word = fc.constantFrom("a", "be", " ", " ", "\n", "\r\n", "東京", "😀".repeat(70), "long words ".repeat(30));
   const text = fc.array(word, { maxLength: 30 }).map((words) => words.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (before, after) => {
       const pieces = diffWords(before, after);
       expect([without(pieces, "added"), without(pieces, "removed")]).toEqual([before, after]);

@@ -9,7 +9,7 @@ const turns = fc.array(fc.record({ user: word, results: fc.array(word, { maxLeng
   maxLength: 6,
 });
 
-test("tells a conversation exactly as it happened, however the app sends its history", () => {
+test("tells a conversation exactly as it happened, however the app sends its history", async () => {
   const styles = fc.record({
     window: fc.constantFrom(1, 2, 3, 100),
     tracesTools: fc.boolean(),
@@ -44,7 +44,7 @@ test("tells a conversation exactly as it happened, however the app sends its his
       : [agentSpan("chat", { children: spansByTurn.flat() })];
     expect(tell(...roots).story.map((line) => line.replace(" sent again", ""))).toEqual(expected);
   });
-  fc.assert(property, { seed: 3, numRuns: 300 });
+  await fc.assert(property, { seed: 3, numRuns: 300 });
 });
 
 test("shows each run of a repeated step, and a long body once", () => {

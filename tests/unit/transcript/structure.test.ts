@@ -36,14 +36,14 @@ test("tells a root and a failed span whose parent never arrived as one trace, wi
   expect(text).toContain("error: Card expired");
 });
 
-test("tells every span once, in any order of arrival, whatever the parents: missing, itself or a cycle", () => {
+test("tells every span once, in any order of arrival, whatever the parents: missing, itself or a cycle", async () => {
   const property = fc.property(fc.array(fc.option(fc.nat(12), { nil: undefined }), { minLength: 1 }), (parents) => {
     const spans = parents.map((parent, n) => step(n, parent));
     const { text } = tellSpans(spans);
     for (const n of parents.keys()) expect(occurrences(text, `value ${n}.`)).toBe(1);
     expect(tellSpans(spans.toReversed()).text).toBe(text);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test.each([
@@ -65,7 +65,7 @@ test.each([
   expect(new Set([outline, ...rest].join().match(/value \d+/g)).size).toBe(5000);
 });
 
-test("keeps any outline within its budget", () => {
+test("keeps any outline within its budget", async () => {
   const spanShape = fc.record({ length: fc.nat(3000), isError: fc.boolean(), messages: fc.nat(40) });
   const session = fc.array(fc.array(spanShape, { maxLength: 15 }), { minLength: 1, maxLength: 8 });
   const property = fc.property(session, fc.integer({ min: 600, max: 20_000 }), (traces, budget) => {
@@ -81,10 +81,10 @@ test("keeps any outline within its budget", () => {
     });
     expect(renderWithin(tell(...roots).transcript, budget).length).toBeLessThanOrEqual(budget);
   });
-  fc.assert(property, { seed: 2, numRuns: 60 });
+  await fc.assert(property, { seed: 2, numRuns: 60 });
 });
 
-test("lets no text from a span pass for structure or close the tag around it", () => {
+test("lets no text from a span pass for structure or close the tag around it", async () => {
   const pieces = [
     "\n",
     "\r",
@@ -118,10 +118,10 @@ test("lets no text from a span pass for structure or close the tag around it", (
   const property = fc.property(hostile, fc.constantFrom(renderWithin, renderOutline), (text, render) => {
     expect(shapeOf(text, render)).toEqual(shapeOf("harmless", render));
   });
-  fc.assert(property, { seed: 4 });
+  await fc.assert(property, { seed: 4 });
 });
 
-test("reads any value in any attribute without failing", () => {
+test("reads any value in any attribute without failing", async () => {
   const names = `input.value output.value llm.input_messages llm.input_messages.0.message.content llm.tools llm.invocation_parameters
     gen_ai.input.messages gen_ai.prompt gen_ai.prompt.0.role ai.prompt ai.response.toolCalls ai.toolCall.result retrieval.documents
     gcp.vertex.agent.llm_request db.query.retrieved_documents embedding.embeddings crew_key __proto__.polluted constructor.prototype.polluted`;
@@ -141,7 +141,7 @@ test("reads any value in any attribute without failing", () => {
     expect(tell({ name: "odd", kind, attributes }).text).toContain(" odd ");
     expect(({} as any).polluted).toBeUndefined();
   });
-  fc.assert(property, { seed: 5, numRuns: 500 });
+  await fc.assert(property, { seed: 5, numRuns: 500 });
   const deep = `${"[".repeat(20_000)}1${"]".repeat(20_000)}`;
   expect(tell({ ...plainSpan("deep", {}), input: deep }).text).toContain(deep);
 });
