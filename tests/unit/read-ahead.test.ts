@@ -4,7 +4,12 @@ import { ReadAhead } from "@/lib/read-ahead";
 
 test("joins the chunks that have come, and fails only after them", async () => {
   let source!: ReadableStreamDefaultController<string>;
-  const reader = new ReadAhead(new ReadableStream({ start: (controller) => void (source = controller) }));
+  const stream = new ReadableStream<string>({
+    start(controller) {
+      source = controller;
+    },
+  });
+  const reader = new ReadAhead(stream);
   const first = reader.read();
   for (const chunk of ["", "a"]) source.enqueue(chunk);
   expect(await first).toBe("a");
