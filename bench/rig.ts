@@ -26,7 +26,7 @@ export async function withRig(measure: (rig: Rig) => Promise<void>): Promise<voi
       consented: true,
       model: { provider: "openai-compatible", name: "scripted", contextTokens: 1_000_000 },
     });
-    console.log(`On ${cpus().length} × ${cpus()[0]?.model}`);
+    console.error(`On ${cpus().length} × ${cpus()[0]?.model}`);
     await measure({ perch, model, phoenixUrl: phoenix.url });
   } finally {
     await perch.context.close();

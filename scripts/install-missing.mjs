@@ -11,7 +11,8 @@ function fail(message) {
 }
 
 function npm(...args) {
-  const options = { cwd: inProject(""), stdio: "inherit", shell: process.platform === "win32" };
+  // Standard output is kept for the script that follows.
+  const options = { cwd: inProject(""), stdio: [0, 2, 2], shell: process.platform === "win32" };
   if (spawnSync("npm", args, options).status !== 0)
     fail(`\`npm ${args[0]}\` failed. Fix the error above and try again.`);
 }
@@ -33,7 +34,7 @@ if (process.versions.node.localeCompare(oldestNode, "en", { numeric: true }) < 0
 }
 
 if (!isInstalled()) {
-  console.log("Installing npm packages…");
+  console.error("Installing npm packages…");
   // The system's Node may be older than the tools want. They run on the one that this installs.
   npm("install", "--no-save", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error");
 }

@@ -33,7 +33,7 @@ export async function installPhoenix(): Promise<string> {
   if (existsSync(finished)) return program;
 
   const uv = requireUv();
-  console.log(`Installing Phoenix ${PHOENIX_VERSION}…`);
+  console.error(`Installing Phoenix ${PHOENIX_VERSION}…`);
   if (!(await run(uv, ["venv", "--quiet", "--allow-existing", "--python", choosePython(), venv]))) {
     throw new SetupError(`Install Python ${PYTHON_VERSION}: uv could neither find nor download it.`);
   }

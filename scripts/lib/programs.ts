@@ -39,7 +39,7 @@ export function npm(args: string[], options?: { quiet: boolean }): Promise<boole
 }
 
 export async function build(): Promise<void> {
-  console.log("Building Perch…");
+  console.error("Building Perch…");
   if (await npm(["run", "build"], { quiet: true })) return;
   throw new SetupError("The build failed. Fix the error above and try again.");
 }

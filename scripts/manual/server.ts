@@ -9,6 +9,8 @@ import type { Mailbox } from "./mailbox";
 import type { Reply } from "./reply";
 import { type ChatRequest, requestSchema, sectionsOf } from "./request";
 
+type Replier = Pick<Mailbox, "exchange">;
+
 const KEEP_ALIVE_MS = 15_000;
 
 const tokensIn = (text: string): number => countTokens(text, { disallowedSpecial: new Set() });
@@ -52,7 +54,7 @@ function formatReply(request: ChatRequest, { text, calls }: Reply): string {
   return [...chunks, "[DONE]"].map((data) => `data: ${data}\n\n`).join("");
 }
 
-async function complete(mailbox: Mailbox, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+async function complete(mailbox: Replier, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
   const raw = await readText(incoming);
   const [, json] = attempt((): unknown => JSON.parse(raw));
   const { data: request, error } = requestSchema.safeParse(json);
@@ -66,7 +68,7 @@ async function complete(mailbox: Mailbox, incoming: IncomingMessage, response: S
 }
 
 /** An OpenAI-compatible server whose replies come from whoever writes them into the mailbox. */
-export function serveManualModel(mailbox: Mailbox, port: number): Promise<LoopbackServer> {
+export function serveManualModel(mailbox: Replier, port: number): Promise<LoopbackServer> {
   return serveOnLoopback((incoming, response) => {
     const { origin, "access-control-request-headers": wantedHeaders = "" } = incoming.headers;
     if (origin) {

@@ -36,7 +36,7 @@ export async function lendModel(url: string, api: keyof typeof CLIENT_CONFIGS = 
     phoenix.graphql(z.any(), "mutation ($id: ID!) { deleteGenerativeModelCustomProvider(input: { id: $id }) { id } }", {
       id,
     });
-  return { name, remove, choice: { provider: "phoenix", name: `custom:${id}:scripted` } satisfies ModelChoice };
+  return { id, name, remove, choice: { provider: "phoenix", name: `custom:${id}:scripted` } satisfies ModelChoice };
 }
 
 /** How many spans of the playground project hold this text in their input. */

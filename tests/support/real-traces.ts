@@ -1,17 +1,14 @@
 import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { z } from "zod";
-import { ROOT } from "@/scripts/lib/programs";
 import { waitFor } from "@/scripts/lib/wait";
+import { dataDir, hasRealTraces, NO_REAL_TRACES } from "./data-folder";
 import { loadSpans, type Project, phoenixUrl, type Span, seeder, spanNodeId, uniqueName } from "./phoenix";
 
-export const dataDir = path.resolve(ROOT, process.env.PERCH_DATA_DIR ?? "../shared/data");
+export * from "./data-folder";
 
-/** For `describe.skipIf(!hasRealTraces)` and `test.skip(!hasRealTraces, NO_REAL_TRACES)`. */
-export const hasRealTraces = existsSync(path.join(dataDir, "traces"));
-export const NO_REAL_TRACES = "No real traces: set PERCH_DATA_DIR to the folder that holds them.";
 if (!hasRealTraces) console.warn(`${NO_REAL_TRACES} Tests that need them are skipped.`);
 
 /** The files of traces/, without `.json`. */

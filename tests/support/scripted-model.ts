@@ -21,6 +21,9 @@ export interface ModelRequest {
   lastText: string;
   /** Whether the client hung up before the reply ended. */
   aborted: boolean;
+  /** When the request had arrived whole, and when the reply had left, by `Date.now`. */
+  receivedAt: number;
+  answeredAt?: number;
 }
 
 export interface Reply {
@@ -173,6 +176,7 @@ export class ScriptedModel {
     }
 
     const raw = await readText(incoming);
+    const receivedAt = Date.now();
     const id = crypto.randomUUID();
     let reply: Reply = {};
     this.exchanges.set(id, async ({ messages: all, tools = [] }) => {
@@ -180,12 +184,15 @@ export class ScriptedModel {
       const messages = all.filter((message) => !isSystem(message));
       const texts = messages.map(textOf);
       const request: ModelRequest = {
-        ...{ path, headers, raw, body: JSON.parse(raw), messages, aborted: response.destroyed },
+        ...{ path, headers, raw, body: JSON.parse(raw), messages, aborted: response.destroyed, receivedAt },
         system: all.filter(isSystem).map(textOf).join("\n"),
         toolNames: tools.map((tool) => tool.function?.name),
         text: texts.join("\n"),
         lastText: texts.at(-1) ?? "",
       };
+      response.once("finish", () => {
+        request.answeredAt = Date.now();
+      });
       response.once("close", () => {
         request.aborted = !response.writableEnded;
       });
