@@ -29,6 +29,10 @@ const startsWith = (whole: StoredChat, part: StoredChat): boolean =>
 export async function copyChat(chat: StoredChat, to: ChatStore): Promise<void> {
   const { record, messages, files } = chat;
   const there = await to.load(record.id);
+  const originalId = record.id.replace(/-.*/, "");
+  const original = !there && originalId !== record.id && (await to.load(originalId));
+  // A copy that comes back to the home that it was made from.
+  if (original && startsWith(original, chat)) return;
   if (there && startsWith(there, chat)) {
     if (there.messages.length > messages.length || there.record.updatedAt > record.updatedAt) return;
   } else if (there && !startsWith(chat, there)) {

@@ -66,7 +66,7 @@ export async function runOneTurn(text: string, options: CliOptions): Promise<num
   try {
     const chatId = await (options.continue ? latestChat(engine, phoenix) : engine.createChat(phoenix));
     await engine.configure(chatId, {
-      webSearch: options.enableWebAccess ?? false,
+      ...(options.enableWebAccess && { webSearch: true }),
       // A chat that has a title spends no model call on one.
       ...(!options.continue && { title: "perch -p" }),
       ...((options.model ?? options.provider) && { model }),

@@ -49,14 +49,11 @@ export class Authenticator {
   /** By the key's digest, so that no comparison's time tells anything of a key. Longest unchecked first. */
   readonly #known = new Map<string, { user: Promise<User>; until: number }>();
   readonly #wrongKeys = new RateLimit(WRONG_KEYS_PER_MINUTE, "wrong keys from one address");
-  readonly #tokenDigest: string;
 
   constructor(
     private readonly phoenixUrl: string,
-    token: string,
-  ) {
-    this.#tokenDigest = digest(token);
-  }
+    private readonly token: string,
+  ) {}
 
   async identify(authorization: string | undefined, address: string): Promise<User> {
     const key = /^bearer +([!-~]+) *$/i.exec(authorization ?? "")?.[1];
@@ -71,7 +68,7 @@ export class Authenticator {
     // Behind a load balancer everybody has one address, so a key that has passed is not held up by wrong ones.
     if (!known) this.#wrongKeys.check(address);
 
-    const user = this.#ask(id === this.#tokenDigest ? undefined : key);
+    const user = this.#ask(key);
     this.#known.delete(id);
     this.#known.set(id, { user, until: Date.now() + CHECK_LASTS_MS });
     if (this.#known.size > MAX_KNOWN_KEYS) this.#known.delete(this.#known.keys().next().value ?? "");
@@ -82,14 +79,17 @@ export class Authenticator {
     });
   }
 
-  /** With no `key`, the caller has shown the server's token, which Phoenix never sees. */
-  async #ask(key: string | undefined): Promise<User> {
+  async #ask(key: string): Promise<User> {
+    // The token may have a passphrase after a colon. Phoenix sees neither.
+    const isToken = digest(`${key}:`.slice(0, this.token.length + 1)) === digest(`${this.token}:`);
     const baseUrl = this.phoenixUrl;
     const phoenix = new PhoenixClient({
       baseUrl,
       fetch(url, init) {
         const headers = new Headers(init?.headers);
-        if (key) headers.set("authorization", `Bearer ${key}`);
+        // Phoenix ends an idle connection unannounced, which would fail a check that happens to reuse it.
+        headers.set("connection", "close");
+        if (!isToken) headers.set("authorization", `Bearer ${key}`);
         return fetch(url, { ...init, headers, redirect: "error" });
       },
     });
@@ -108,7 +108,10 @@ export class Authenticator {
         throw new Refusal(503, "phoenix-unreachable", message);
       });
 
-    if (!key) return { owner: "token", name: "everybody with the token", role: "ADMIN", phoenix };
+    if (isToken) {
+      const owner = `token ${digest(key.slice(this.token.length + 1))}`;
+      return { owner, name: "a holder of the token", role: "ADMIN", phoenix };
+    }
     if (!viewer) {
       throw unauthorized(
         "The team server did not accept the token. Use the one that perch serve printed: in settings, or in a terminal as PERCH_SERVER_TOKEN.",

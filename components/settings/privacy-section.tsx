@@ -43,7 +43,7 @@ export function PrivacySection({ settings }: { settings: Settings }): ReactEleme
           action="Delete everything"
           onConfirm={deleteAllData}
           onClose={() => setDeleting(false)}
-          text="Every chat, file, note, key, skill and setting is deleted from this browser, and Perch gives up its access to every site. Nothing in Phoenix changes. This cannot be undone."
+          text="Every chat, file, note, key, skill and setting is deleted from this browser, and Perch gives up its access to every site. Nothing changes in Phoenix or on a team server. This cannot be undone."
         />
       )}
     </Section>

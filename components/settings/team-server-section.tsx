@@ -12,7 +12,7 @@ import { ServerFields } from "./server-fields";
 
 const KEY_FIELD = {
   label: "Key",
-  hint: "Your personal Phoenix API key or, if Phoenix has no login, the token that perch serve printed.",
+  hint: "Your personal Phoenix API key. If Phoenix has no login, the token that perch serve printed: write TOKEN:your-passphrase to keep your chats from others who have it.",
 };
 
 export function TeamServerSection({ settings: { server } }: { settings: Settings }): ReactElement {

@@ -33,7 +33,7 @@ export function ModelSetup({ phoenix }: { phoenix: string | undefined }): ReactE
           </button>
         )}
         <button type="button" className={LINK} onClick={openSettings}>
-          Connect to your team's backend in settings
+          Connect to your team's server in settings
         </button>
       </div>
       {phoenix && isChoosingFromPhoenix && (

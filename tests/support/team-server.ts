@@ -18,6 +18,20 @@ export const serverEnv = (phoenix: string, modelUrl: string) => ({
   OPENAI_COMPATIBLE_API_KEY: PROVIDER_KEY,
 });
 
+/** Calls the server as curl would. */
+export function caller(url: string, key: string | undefined = TOKEN) {
+  return async (method: string, path: string, body?: unknown, headers?: object) => {
+    const response = await fetch(url + path, {
+      method,
+      headers: { ...(key && { authorization: `Bearer ${key}` }), ...headers },
+      body: typeof body === "string" ? body : JSON.stringify(body),
+    });
+    const text = await response.text();
+    const json = response.headers.get("content-type")?.includes("json") ? JSON.parse(text) : undefined;
+    return { status: response.status, headers: response.headers, text, json };
+  };
+}
+
 export interface ServerProcess {
   url: string;
   banner: string;

@@ -6,8 +6,8 @@ import { phoenixUrl } from "@/tests/support/phoenix";
 import { hasPostgres, NO_POSTGRES, type Postgres, startPostgres } from "@/tests/support/postgres";
 import { callBash, Gate } from "@/tests/support/scripted-model";
 import { securedPhoenix } from "@/tests/support/secured-phoenix";
-import { PROVIDER_KEY, TOKEN } from "@/tests/support/team-server";
-import { atEnd, caller, scratchFolder, serve, type TestServer } from "./fixtures";
+import { caller, PROVIDER_KEY, TOKEN } from "@/tests/support/team-server";
+import { atEnd, scratchFolder, serve, type TestServer } from "./fixtures";
 
 const SESSIONS = "/v1/agent_sessions";
 const ODD_TEXT = 'NUL \0, half an emoji \ud83d, \\u0000, "{a,b}" and 100%';
@@ -133,6 +133,16 @@ describe.for(["PGlite", ...(postgres ? ["PostgreSQL"] : [])])("on %s", (name) =>
     expect((await call("POST", `${path}/commits`, temporary)).json.message).toContain("never stored");
     const large = await call("PATCH", path, { draft: "x".repeat(2 ** 20) });
     expect(large).toMatchObject({ status: 413, json: { message: expect.stringContaining("1 MB") } });
+  });
+
+  test("a passphrase after the token keeps chats apart from those of others who have the token", async () => {
+    const mine = caller(server.url, `${TOKEN}:my-own`);
+    const { id } = (await mine("POST", SESSIONS)).json.record;
+    expect((await mine("GET", SESSIONS)).json.data).toMatchObject([{ id }]);
+    for (const key of [TOKEN, `${TOKEN}:other`])
+      expect((await caller(server.url, key)("GET", `${SESSIONS}/${id}`)).status).toBe(404);
+    for (const key of [`${TOKEN}x`, "wrong:my-own"])
+      expect((await caller(server.url, key)("GET", SESSIONS)).status).toBe(401);
   });
 
   test("all but the health check needs the token, and no answer holds the provider's key", async () => {

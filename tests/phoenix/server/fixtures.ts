@@ -6,7 +6,7 @@ import { type RunningServer, startServer } from "@/server/server";
 import { readSettings } from "@/server/settings";
 import { phoenixUrl } from "@/tests/support/phoenix";
 import { ScriptedModel } from "@/tests/support/scripted-model";
-import { serverEnv, TOKEN } from "@/tests/support/team-server";
+import { caller, serverEnv } from "@/tests/support/team-server";
 
 const cleanups: (() => unknown)[] = [];
 afterAll(async () => {
@@ -20,20 +20,6 @@ export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "perch-server-"));
   atEnd(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
-}
-
-/** Calls the server as curl would. */
-export function caller(url: string, key: string | undefined = TOKEN) {
-  return async (method: string, path: string, body?: unknown, headers?: object) => {
-    const response = await fetch(url + path, {
-      method,
-      headers: { ...(key && { authorization: `Bearer ${key}` }), ...headers },
-      body: typeof body === "string" ? body : JSON.stringify(body),
-    });
-    const text = await response.text();
-    const json = response.headers.get("content-type")?.includes("json") ? JSON.parse(text) : undefined;
-    return { status: response.status, headers: response.headers, text, json };
-  };
 }
 
 export interface TestServer extends RunningServer {
