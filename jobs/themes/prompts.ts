@@ -31,7 +31,7 @@ export function namingPrompt(question: string, known: readonly Theme[], most: nu
     ...(known.length > 0
       ? [`These are known already, so name only others, or reply "none":\n${listThemes(known)}`]
       : []),
-    "Reply with one line a mode and nothing else:\nname of at most seven words | one sentence on what belongs in it",
+    "Reply with one line a mode and nothing else:\nname of at most seven words | what belongs in it, in at most 20 words",
   ].join("\n\n");
 }
 
