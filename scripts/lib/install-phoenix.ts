@@ -25,12 +25,12 @@ export function requireUv(): string {
   throw new SetupError("Install uv, which runs the local Phoenix: https://docs.astral.sh/uv/ (or `pip install uv`).");
 }
 
-/** Installs Phoenix under .cache/ unless it is there, and returns the path of its program. */
+/** Installs Phoenix under .cache/ unless it is there, and returns the path of its Python. */
 export async function installPhoenix(): Promise<string> {
   const venv = path.join(CACHE, `phoenix-${PHOENIX_VERSION}`, "venv");
-  const program = path.join(venv, process.platform === "win32" ? "Scripts/phoenix.exe" : "bin/phoenix");
+  const python = path.join(venv, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
   const finished = path.join(venv, "installed");
-  if (existsSync(finished)) return program;
+  if (existsSync(finished)) return python;
 
   const uv = requireUv();
   console.error(`Installing Phoenix ${PHOENIX_VERSION}…`);
@@ -44,5 +44,5 @@ export async function installPhoenix(): Promise<string> {
     );
   }
   writeFileSync(finished, "");
-  return program;
+  return python;
 }

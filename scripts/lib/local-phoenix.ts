@@ -20,18 +20,21 @@ interface PhoenixOptions {
   env?: Record<string, string>;
 }
 
+/** At Python's default threshold, Phoenix spends much of its time collecting garbage. */
+const LAUNCHER = "import gc; gc.set_threshold(50_000, 20, 100); from phoenix.server.main import main; main()";
+
 const START_TIMEOUT_MS = 240_000;
 const STOP_TIMEOUT_MS = 10_000;
 const LOG_EXCERPT_LINES = 15;
 
 export async function startPhoenix({ folder, preferredPort, env }: PhoenixOptions): Promise<RunningPhoenix> {
-  const program = await installPhoenix();
+  const python = await installPhoenix();
   const port = await freePort(preferredPort);
   const url = `http://127.0.0.1:${port}`;
   mkdirSync(folder, { recursive: true });
   const logFile = path.join(folder, "phoenix.log");
   const log = openSync(logFile, "w");
-  const child = spawn(program, ["serve"], {
+  const child = spawn(python, ["-c", LAUNCHER, "serve"], {
     cwd: folder,
     stdio: ["ignore", log, log],
     env: {
