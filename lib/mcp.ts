@@ -35,7 +35,15 @@ const CALL_TIMEOUT_MS = 300_000;
 const MAX_TOOL_PAGES = 100;
 
 const resultSchema = z.object({
-  content: z.array(z.object({ type: z.string(), text: z.string().optional(), resource: z.object({ text: z.string().optional() }).optional() })).default([]),
+  content: z
+    .array(
+      z.object({
+        type: z.string(),
+        text: z.string().optional(),
+        resource: z.object({ text: z.string().optional() }).optional(),
+      }),
+    )
+    .default([]),
   structuredContent: z.unknown().optional(),
   isError: z.boolean().default(false),
 });
@@ -51,7 +59,8 @@ export async function openMcpSession({ url, token, fetch }: McpEndpoint, signal:
       url,
       headers: token ? { authorization: `Bearer ${token}` } : {},
       // A GET opens a stream for the server's own notifications, which nobody here reads.
-      fetch: async (input, init) => (init?.method === "GET" ? new Response(null, { status: 405 }) : fetch(input, { ...init, credentials: "omit" })),
+      fetch: async (input, init) =>
+        init?.method === "GET" ? new Response(null, { status: 405 }) : fetch(input, { ...init, credentials: "omit" }),
     },
   });
   return {

@@ -35,6 +35,9 @@ export function annotationsAt(path: string): Field {
   return { ...fieldAt(path), select };
 }
 
-export function readFields<Source>(fields: [name: string, { read(source: Source): unknown }][], source: Source): Record<string, unknown> {
+export function readFields<Source>(
+  fields: [name: string, { read(source: Source): unknown }][],
+  source: Source,
+): Record<string, unknown> {
   return Object.fromEntries(fields.map(([name, { read }]) => [name, read(source)]));
 }

@@ -14,7 +14,10 @@ export const LEAN_FIELDS: Record<string, Field> = {
   status_message: fieldAt("statusMessage"),
   start_time: fieldAt("startTime", isoTime),
   end_time: fieldAt("endTime", isoTime),
-  latency_ms: { select: "startTime endTime", read: ({ startTime, endTime }) => millisecondsBetween(String(startTime), String(endTime)) },
+  latency_ms: {
+    select: "startTime endTime",
+    read: ({ startTime, endTime }) => millisecondsBetween(String(startTime), String(endTime)),
+  },
 };
 
 const FIELDS: Record<string, Field> = {

@@ -20,7 +20,11 @@ const pageSchema = z.object({
   }),
 });
 
-export async function* spanPages(phoenix: PhoenixClient, selection: Selection, { select, sort, pageSize = PAGE_SIZE }: SpanQuery): AsyncGenerator<SpanNode[]> {
+export async function* spanPages(
+  phoenix: PhoenixClient,
+  selection: Selection,
+  { select, sort, pageSize = PAGE_SIZE }: SpanQuery,
+): AsyncGenerator<SpanNode[]> {
   const { project, start, end, spanFilter, traceFilter } = selection;
   const query = `query($id: ID!, $first: Int!, $after: String, $timeRange: TimeRange, $sort: SpanSort, $spanFilter: String, $traceFilter: String) {
     node(id: $id) { ... on Project {
@@ -35,7 +39,10 @@ export async function* spanPages(phoenix: PhoenixClient, selection: Selection, {
   } while (after);
 }
 
-export async function countSpans(phoenix: PhoenixClient, { project, start, end, spanFilter }: Selection): Promise<number> {
+export async function countSpans(
+  phoenix: PhoenixClient,
+  { project, start, end, spanFilter }: Selection,
+): Promise<number> {
   const { node } = await phoenix.graphql(
     z.object({ node: z.object({ recordCount: z.number() }) }),
     `query($id: ID!, $timeRange: TimeRange, $spanFilter: String) { node(id: $id) { ... on Project {
@@ -57,7 +64,9 @@ export async function* restPages<Item>(
   const path = `/v1/projects/${encodeURIComponent(project.id)}/${list}`;
   let cursor: string | undefined;
   do {
-    const page = await phoenix.rest(schema, path, { query: { limit: PAGE_SIZE, start_time: start, end_time: end, ...query, cursor } });
+    const page = await phoenix.rest(schema, path, {
+      query: { limit: PAGE_SIZE, start_time: start, end_time: end, ...query, cursor },
+    });
     yield page.data;
     cursor = page.next_cursor ?? undefined;
   } while (cursor);

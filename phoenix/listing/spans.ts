@@ -55,7 +55,10 @@ function asRestQuery(filter: string | undefined): Record<string, string> | undef
   const query: Record<string, string> = {};
   for (const term of filter?.trim().split(" and ") ?? []) {
     const [, name, value] =
-      /^(span_kind|status_code) == '([A-Z]+)'$/.exec(term) ?? /^(name) == '([\w. -]+)'$/.exec(term) ?? /^(parent_id) is None$/.exec(term) ?? [];
+      /^(span_kind|status_code) == '([A-Z]+)'$/.exec(term) ??
+      /^(name) == '([\w. -]+)'$/.exec(term) ??
+      /^(parent_id) is None$/.exec(term) ??
+      [];
     if (!name || name in query) return undefined;
     query[name] = value ?? "null";
   }
@@ -63,17 +66,29 @@ function asRestQuery(filter: string | undefined): Record<string, string> | undef
 }
 
 export function spanLister(phoenix: PhoenixClient): Lister {
-  async function choosePages(selection: Selection, { fields, order, limit }: ListRequest, query: SpanQuery): Promise<AsyncIterable<SpanNode[]>> {
+  async function choosePages(
+    selection: Selection,
+    { fields, order, limit }: ListRequest,
+    query: SpanQuery,
+  ): Promise<AsyncIterable<SpanNode[]>> {
     const column = SORT_COLUMNS[order.field];
     // A cursor loses the rows whose count is missing, so those columns get a single page.
-    const canSort = column && (!column.onlyDescending || (order.descending && Number(limit) <= (query.pageSize ?? PAGE_SIZE)));
+    const canSort =
+      column && (!column.onlyDescending || (order.descending && Number(limit) <= (query.pageSize ?? PAGE_SIZE)));
     if (limit && canSort) {
       const sort = { col: column.col, dir: order.descending ? "desc" : "asc" } as const;
-      return firstRows(spanPages(phoenix, selection, { ...query, sort, pageSize: Math.min(limit, query.pageSize ?? PAGE_SIZE) }), limit);
+      return firstRows(
+        spanPages(phoenix, selection, { ...query, sort, pageSize: Math.min(limit, query.pageSize ?? PAGE_SIZE) }),
+        limit,
+      );
     }
-    const restQuery = !selection.traceFilter && fields.every((name) => name in LEAN_FIELDS) && asRestQuery(selection.spanFilter);
+    const restQuery =
+      !selection.traceFilter && fields.every((name) => name in LEAN_FIELDS) && asRestQuery(selection.spanFilter);
     if (restQuery) {
-      const sample = await restPages(phoenix, selection, "spans", z.unknown(), { ...restQuery, limit: REST_SAMPLE_SIZE }).next();
+      const sample = await restPages(phoenix, selection, "spans", z.unknown(), {
+        ...restQuery,
+        limit: REST_SAMPLE_SIZE,
+      }).next();
       const isLight = JSON.stringify(sample.value).length < REST_BREAK_EVEN_BYTES * REST_SAMPLE_SIZE;
       if (isLight) return restPages(phoenix, selection, "spans", restSpanSchema, restQuery);
     }
@@ -97,4 +112,3 @@ export function spanLister(phoenix: PhoenixClient): Lister {
     },
   };
 }
-
