@@ -5,16 +5,16 @@ export default defineConfig({
   test: {
     projects: [
       { extends: true, test: { name: "unit", include: ["tests/unit/**/*.test.{ts,tsx}"], testTimeout: 30_000 } },
-      {
-        extends: true,
+      ...["phoenix", "firefox"].map((name) => ({
+        extends: true as const,
         test: {
-          name: "phoenix",
-          include: ["tests/phoenix/**/*.test.ts"],
+          name,
+          include: [`tests/${name}/**/*.test.ts`],
           globalSetup: "tests/support/global-setup.ts",
           testTimeout: 120_000,
           hookTimeout: 420_000,
         },
-      },
+      })),
     ],
   },
 });

@@ -1,4 +1,3 @@
-import { browser } from "wxt/browser";
 import { createBackend } from "@/agent/backend";
 import { refuse } from "@/agent/request";
 import { serverBackend } from "@/chat/remote/backend";
@@ -6,14 +5,11 @@ import { TeamServer } from "@/chat/remote/team-server";
 import { PerchError } from "@/lib/problem";
 import type { Fetch } from "@/lib/remote-fetch";
 import { PhoenixClient } from "@/phoenix/client";
+import { keepBackgroundAlive } from "./keep-alive";
 import { readCredentials, readSettings, type Settings } from "./settings";
 
-/** The browser stops a service worker after 30 s without an extension call, even one that awaits a response. */
-const KEEP_ALIVE_MS = 20_000;
-
 async function keepingAlive(respond: () => Promise<Response>): Promise<Response> {
-  const timer = setInterval(() => browser.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
-  const release = (): void => clearInterval(timer);
+  const release = keepBackgroundAlive();
   const response = await respond().catch(refuse);
   if (!response.body) {
     release();

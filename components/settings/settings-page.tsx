@@ -20,7 +20,7 @@ const SECTIONS = Object.entries({
   Backend: BackendSection,
   Sites: SitesSection,
   Chat: ChatSection,
-  Overlay: OverlaySection,
+  ...(!import.meta.env.FIREFOX && { Overlay: OverlaySection }),
   Skills: SkillsSection,
   "MCP servers": McpSection,
   Privacy: PrivacySection,

@@ -22,6 +22,12 @@ interface OverlayOptions {
   ended: AbortSignal;
 }
 
+/** Firefox runs a page's extension frames in the page's process and without Perch's APIs, so it gets no overlay. */
+export function selectionOnly({ mayQuote }: OverlayOptions): Overlay {
+  const selectedText = (): string | undefined => (mayQuote() ? readSelection() : undefined);
+  return { apply() {}, onKeyDown() {}, isOpen: () => false, selectedText };
+}
+
 /** In the content script: all that Perch draws on a Phoenix page. The frame is made when it is first opened. */
 export function createOverlay({ settings, mayQuote, onToggle, savePlaces, ended }: OverlayOptions): Overlay {
   const root = createRoot("perch-overlay", ended);

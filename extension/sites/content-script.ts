@@ -1,7 +1,7 @@
 import { browser } from "wxt/browser";
 import { offerTabToHub } from "@/extension/hub/tab-link";
 import { isExtensionPage } from "@/extension/messages";
-import { createOverlay, type Overlay } from "@/extension/overlay/overlay";
+import { createOverlay, type Overlay, selectionOnly } from "@/extension/overlay/overlay";
 import { connectRpc } from "@/lib/rpc";
 import { BRIDGE_END_EVENT, type BridgeFunctions, type BridgeListener, bridgeChannel } from "@/page/bridge/protocol";
 import { detectPhoenix } from "@/page/detect";
@@ -58,7 +58,7 @@ export async function runInTab(): Promise<void> {
   const listener: BridgeListener = { storeChanged: stream.changed };
   const bridge = connectRpc<BridgeFunctions>(bridgeChannel("content", "bridge", ended), listener).remote;
   const isOn = (section: RegExp): boolean => section.test(location.href.slice(baseUrl.length));
-  overlay = createOverlay({
+  overlay = (import.meta.env.FIREFOX ? selectionOnly : createOverlay)({
     settings,
     ended,
     onToggle: stream.report,

@@ -5,11 +5,12 @@ import { originOf } from "./scripts";
 import { turnSiteOn } from "./site-access";
 
 /** The click's gesture lives on in a callback of the browser's own API, but not past an `await`. */
-declare const chrome: typeof Chrome;
+declare const chrome: typeof Chrome & { sidebarAction: { open(): void } };
 
 /** Opens the side panel and, only if the tab shows a Phoenix, asks for its site. */
 export function onToolbarClick(tab: Browser.tabs.Tab): void {
-  void chrome.sidePanel.open({ windowId: tab.windowId });
+  if (import.meta.env.FIREFOX) chrome.sidebarAction.open();
+  else void chrome.sidePanel.open({ windowId: tab.windowId });
   const origin = originOf(tab);
   if (tab.id === undefined || !origin) return;
 
