@@ -47,7 +47,7 @@ export function isWaiting({ state, offered }: Change): boolean {
   return state === "staged" && offered === true;
 }
 
-/** The rest, which can be large. */
+/** The rest, which can be large. A store may keep it as JSON: compare its parts with `isSameJson`. */
 export interface ChangeBody {
   payload: unknown;
   blocks: PreviewBlock[];

@@ -1,5 +1,5 @@
-import { isEqual } from "es-toolkit";
 import { PerchError, toProblem } from "@/lib/problem";
+import { isSameJson } from "@/lib/same-json";
 import { applyChange } from "./apply";
 import type { Change, ChangeCommands, ChangeOrigin, ChangeQuery, ChangeStore, StoredChange } from "./change";
 import type { ChangeContext, ChangeKind, KindLoaders } from "./kind";
@@ -103,7 +103,7 @@ export class ChangeDesk implements ChangeCommands {
     return this.#step(id, async ({ change, body }) => {
       if (change.state !== "staged")
         throw new PerchError("invalid", "This change has been decided, so it cannot be edited.");
-      if (isEqual(payload, body.payload)) return;
+      if (isSameJson(payload, body.payload)) return;
       await this.#ledger.save(
         await this.#preview({ ...change, edited: true, outdated: false, note: undefined }, payload),
         {
@@ -174,7 +174,7 @@ export class ChangeDesk implements ChangeCommands {
     try {
       const note = "Its target has changed, so nothing was written. This is the change as it stands now.";
       const fresh = await this.#preview({ ...change, note, outdated: true }, body.payload);
-      if (isEqual(fresh.body.plan, body.plan) && fresh.change.irreversible === change.irreversible) return true;
+      if (isSameJson(fresh.body.plan, body.plan) && fresh.change.irreversible === change.irreversible) return true;
       await this.#ledger.save(fresh, { bodyChanged: true });
     } catch (error) {
       const { kind, message } = toProblem(error);

@@ -1,8 +1,9 @@
-import { chunk, groupBy, isEqual } from "es-toolkit";
+import { chunk, groupBy } from "es-toolkit";
 import type { ApplyContext, ChangeContext, Outcome } from "@/changes/kind";
 import { refuse } from "@/changes/refuse";
 import { targetLink } from "@/changes/rows";
 import { PerchError, toProblem } from "@/lib/problem";
+import { isSameJson } from "@/lib/same-json";
 import type { PhoenixClient } from "@/phoenix/client";
 import { count } from "@/phoenix/transcript/words";
 import { deleteAnnotations, putAnnotations, routeOf } from "./requests";
@@ -26,7 +27,7 @@ type Step = SlotChange & { stored?: StoredAnnotation };
 export function holds(stored: StoredAnnotation | undefined, value: AnnotationValue | undefined): boolean {
   if (!stored || !value) return !stored && !value;
   // Phoenix may choose a note's kind itself.
-  return stored.name === NOTE ? stored.explanation === value.explanation : isEqual(valueIn(stored), value);
+  return stored.name === NOTE ? stored.explanation === value.explanation : isSameJson(valueIn(stored), value);
 }
 
 /** Reads the slots. Those that already hold what they should are dropped, so a second attempt writes only the rest. */

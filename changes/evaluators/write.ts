@@ -1,7 +1,7 @@
-import { isEqual } from "es-toolkit";
 import type { ApplyContext, ChangeContext, Outcome } from "@/changes/kind";
 import { toVersionInput } from "@/changes/prompts/version-input";
 import { refuse } from "@/changes/refuse";
+import { isSameJson } from "@/lib/same-json";
 import type { PhoenixClient } from "@/phoenix/client";
 import { type AttachedEvaluator, listEvaluators, readAttached } from "@/phoenix/evaluators";
 import { mutate, type Named } from "@/phoenix/nodes";
@@ -106,7 +106,7 @@ async function update(
 /** Whether each part of `now` is as in one of these. A write that was cut off leaves a mix. */
 function isMixOf(now: Definition, ...known: Definition[]): boolean {
   const parts = ({ judge, program, ...rest }: Definition): unknown[] => [rest, judge, program?.code, program?.sandbox];
-  return parts(now).every((part, index) => known.some((other) => isEqual(parts(other)[index], part)));
+  return parts(now).every((part, index) => known.some((other) => isSameJson(parts(other)[index], part)));
 }
 
 export async function applyEvaluator(
@@ -146,10 +146,10 @@ export async function undoEvaluator(
   const found = lookUpAttached(await readAttached(phoenix, dataset.id), id);
   if (!found) return before && refuse(`Evaluator "${name}" has been deleted since.`);
   const now = await definitionOf(phoenix, found);
-  if (before && isEqual(now, before)) return;
+  if (before && isSameJson(now, before)) return;
   const isOurs = before?.program
     ? isMixOf(now, written, { ...written, program: before.program })
-    : isEqual(now, written);
+    : isSameJson(now, written);
   if (!isOurs) refuse(`Evaluator "${name}" has been edited since.`);
   if (before) return update(phoenix, dataset, found, before);
 

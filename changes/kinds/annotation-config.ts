@@ -1,8 +1,9 @@
-import { isEqual, uniqBy } from "es-toolkit";
+import { uniqBy } from "es-toolkit";
 import { z } from "zod";
 import { configSchema, describeConfig, findConfig, listConfigs, projectsWith } from "@/changes/annotations/configs";
 import { type ApplyContext, defineChange } from "@/changes/kind";
 import { refuse } from "@/changes/refuse";
+import { isSameJson } from "@/lib/same-json";
 import { findProject } from "@/phoenix/listing/projects";
 import { mutate } from "@/phoenix/nodes";
 
@@ -69,7 +70,7 @@ With only "name" and "project", it adds an existing config to the project.
       wanted ??
       refuse(`There is no config "${name}". For a new one give "labels", "min" and "max", or "type".`);
     const fields = describeConfig(config).flatMap(([label, after]) => (after ? { label, after } : []));
-    if (existing && (!projectName || (wanted && !isEqual(wanted, config)))) {
+    if (existing && (!projectName || (wanted && !isSameJson(wanted, config)))) {
       refuse(
         `There is such a config already (${fields.map(({ after }) => after).join("; ")}). Add it to a project with only "name" and "project", or pick another name.`,
       );
@@ -87,7 +88,8 @@ With only "name" and "project", it adds an existing config to the project.
 
   async apply({ config, projectId, link }, { phoenix, resuming, checkpoint }: ApplyContext<"created">) {
     const found = await findConfig(phoenix, config.name);
-    if (found && !isEqual(found.config, config)) refuse(`Somebody has made another config "${config.name}" meanwhile.`);
+    if (found && !isSameJson(found.config, config))
+      refuse(`Somebody has made another config "${config.name}" meanwhile.`);
     const created = z.object({ data: z.object({ id: z.string() }) });
     const { id } =
       found ?? (await phoenix.rest(created, "/v1/annotation_configs", { method: "POST", body: config })).data;
@@ -110,7 +112,7 @@ With only "name" and "project", it adds an existing config to the project.
     }
     const now = (await listConfigs(phoenix)).find((stored) => stored.id === id);
     if (!now) return;
-    if (!isEqual(now.config, config)) refuse(`"${config.name}" has been edited since.`);
+    if (!isSameJson(now.config, config)) refuse(`"${config.name}" has been edited since.`);
     if (projects.some((other) => other !== projectId)) refuse(`Another project uses "${config.name}" now.`);
     await mutate(phoenix, "deleteAnnotationConfigs", "DeleteAnnotationConfigsInput", { ids: [id] });
   },

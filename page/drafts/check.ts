@@ -1,5 +1,6 @@
-import { isEqual, omit } from "es-toolkit";
+import { omit } from "es-toolkit";
 import { refuse } from "@/changes/refuse";
+import { isSameJson } from "@/lib/same-json";
 import type { RemotePage } from "@/page/remote-page";
 import type { Instance, Playground } from "./playground";
 
@@ -7,7 +8,10 @@ const essenceOf = (instances: Instance[] = []): unknown => instances.map((one) =
 
 /** Saving a prompt only links its instance to the new version, which is no edit. */
 export function isSameDraft(one: Partial<Playground>, other: Partial<Playground>): boolean {
-  return isEqual({ ...one, instances: essenceOf(one.instances) }, { ...other, instances: essenceOf(other.instances) });
+  return isSameJson(
+    { ...one, instances: essenceOf(one.instances) },
+    { ...other, instances: essenceOf(other.instances) },
+  );
 }
 
 /** The playground as it is now, unless its prompts are no longer those that were `read`. */

@@ -1,7 +1,8 @@
-import { isEqual, omit, pick, snakeCase } from "es-toolkit";
+import { omit, pick, snakeCase } from "es-toolkit";
 import type { Definition } from "@/changes/evaluators/definition";
 import { withAnswerTools } from "@/changes/evaluators/revise";
 import { refuse } from "@/changes/refuse";
+import { isSameJson } from "@/lib/same-json";
 import type { RemotePage } from "@/page/remote-page";
 import type { Output } from "@/phoenix/evaluators";
 import { contentOf, fieldsOf } from "./content";
@@ -83,7 +84,7 @@ export function formFields(form: EvaluatorForm): Record<string, unknown> {
 /** The form fills its example in by itself, some time after it opens. */
 export function isSameForm(one: EvaluatorForm, other: EvaluatorForm): boolean {
   const essenceOf = (form: EvaluatorForm): unknown => [form.datasetId, form.datasetEvaluatorId, definitionOfForm(form)];
-  return isEqual(essenceOf(one), essenceOf(other));
+  return isSameJson(essenceOf(one), essenceOf(other));
 }
 
 export async function readUnchangedForm(page: RemotePage, read: EvaluatorForm): Promise<EvaluatorForm> {
@@ -93,7 +94,7 @@ export async function readUnchangedForm(page: RemotePage, read: EvaluatorForm): 
 
 /** Takes the page from one form to the other. */
 export async function writeForm(page: RemotePage, from: EvaluatorForm, to: EvaluatorForm): Promise<void> {
-  const operations = SETTABLE.filter((field) => !isEqual(from[field], to[field])).map((field) => ({
+  const operations = SETTABLE.filter((field) => !isSameJson(from[field], to[field])).map((field) => ({
     type: `set_${snakeCase(field).replace(/_id$/, "")}`,
     [field]: to[field],
   }));

@@ -1,8 +1,12 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import type { Change } from "@/changes/change";
 import { ChangeDesk } from "@/changes/desk";
 import { changeKinds } from "@/changes/index";
 import type { ChangeContext } from "@/changes/kind";
+import { diskChangeStore } from "@/cli/change-store";
 import { PhoenixClient } from "@/phoenix/client";
 import { phoenixUrl } from "@/tests/support/phoenix";
 import { type Fault, type ProxiedRequest, startProxy } from "@/tests/support/proxy";
@@ -28,7 +32,11 @@ const isWrite = ({ method, path, body }: ProxiedRequest) =>
 export async function openDesk({ baseUrl = phoenixUrl, context }: DeskOptions = {}) {
   const proxy = await startProxy(baseUrl);
   onTestFinished(() => proxy.close());
+  const folder = mkdtempSync(join(tmpdir(), "perch-changes-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
   const desk = new ChangeDesk({
+    // It keeps JSON, as a team server does, and so less than memory or IndexedDB would.
+    store: diskChangeStore(folder),
     kinds: changeKinds,
     resumeDelaysMs: [0, 0],
     contextFor: () => ({ phoenix: new PhoenixClient({ baseUrl: proxy.url, fetch }), ...context }),
