@@ -4,6 +4,7 @@ import { followRedirect } from "@/page/redirects";
 import { contextFromUrl } from "@/page/routes";
 import { PhoenixClient, type PhoenixConnection } from "@/phoenix/client";
 import { parseEndpoint } from "@/phoenix/endpoint";
+import { unreachable } from "@/phoenix/errors";
 
 export interface CliOptions {
   prompt?: string;
@@ -22,16 +23,23 @@ export interface CliOptions {
   skipModelPreflight?: boolean;
 }
 
+/** Phoenix closes an idle connection after 5 s, perhaps just as it is used again. A read then goes once more. */
+const CLOSED_SOCKET: unknown[] = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
+
 export function connectionOf({ endpoint, apiKey = "" }: CliOptions): PhoenixConnection {
   const key = apiKey.trim();
   if (/[^!-~]/.test(key))
     throw new PerchError("invalid", "The Phoenix API key holds spaces or other stray characters. Copy it again.");
+  const baseUrl = parseEndpoint(endpoint);
   return {
-    baseUrl: parseEndpoint(endpoint),
+    baseUrl,
     fetch(url, init) {
       const headers = new Headers(init?.headers);
       if (key) headers.set("authorization", `Bearer ${key}`);
-      return fetch(url, { ...init, headers });
+      return fetch(url, { ...init, headers }).catch((error: Error) => {
+        const wasClosed = CLOSED_SOCKET.includes((error.cause as NodeJS.ErrnoException | undefined)?.code);
+        throw wasClosed ? new PerchError("disconnected", unreachable(baseUrl, "closed the connection")) : error;
+      });
     },
   };
 }

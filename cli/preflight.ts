@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { PerchError } from "@/lib/problem";
+import { PerchError, toProblem } from "@/lib/problem";
 import { PhoenixClient, type PhoenixConnection } from "@/phoenix/client";
 import { PhoenixStatusError, unreachable } from "@/phoenix/errors";
 
@@ -39,7 +39,7 @@ export async function checkPhoenix(connection: PhoenixConnection, hasKey: boolea
     await ask(new PhoenixClient(connection, timeout));
   } catch (error) {
     if (error instanceof PhoenixStatusError) throw explainStatus(error, baseUrl, hasKey);
-    if (!timeout.aborted && !(error instanceof PerchError && error.kind === "phoenix-unreachable")) throw error;
+    if (!timeout.aborted && !["phoenix-unreachable", "disconnected"].includes(toProblem(error).kind)) throw error;
     throw new PerchError("phoenix-unreachable", `No Phoenix answers at ${baseUrl}. Is it running? ${SET_ENDPOINT}`);
   }
 }
