@@ -13,12 +13,14 @@ function problem(message: string): PerchError {
   return new PerchError("model-setup", message);
 }
 
+export function providerNamed(name: string): ProviderId {
+  const named = PROVIDER_IDS.find((id) => id === name.trim().toLowerCase());
+  if (named) return named;
+  throw problem(`There is no provider "${name}". Choose from ${PROVIDER_IDS.join(", ")}.`);
+}
+
 function chooseProvider({ provider, model, baseUrl }: CliOptions, env: Environment): ProviderId {
-  if (provider !== undefined) {
-    const named = PROVIDER_IDS.find((id) => id === provider.trim().toLowerCase());
-    if (named) return named;
-    throw problem(`There is no provider "${provider}". Choose from ${PROVIDER_IDS.join(", ")}.`);
-  }
+  if (provider !== undefined) return providerNamed(provider);
   // A key that happens to be in the environment is not sent to an address that was given for no provider.
   if (baseUrl !== undefined) return "openai-compatible";
   const offersModel = (id: ProviderId): boolean => model !== undefined && PROVIDERS[id].models.includes(model);

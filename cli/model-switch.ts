@@ -3,6 +3,7 @@ import { missingCredentials, PROVIDERS } from "@/agent/catalog";
 import { listModels } from "@/agent/list-models";
 import { type Credentials, type ModelChoice, PROVIDER_IDS, type ProviderId } from "@/agent/models";
 import { PerchError } from "@/lib/problem";
+import { providerNamed } from "./model-options";
 import type { CliOptions } from "./options";
 
 type CredentialsOf = (provider: ProviderId) => Credentials;
@@ -27,9 +28,7 @@ export function switchModel(
   credentials: CredentialsOf,
 ): ModelChoice {
   const offering = providersAtHand(current, credentials).find((id) => PROVIDERS[id].models.includes(name));
-  const provider = named === undefined ? (offering ?? current) : PROVIDER_IDS.find((id) => id === named.toLowerCase());
-  if (!provider)
-    throw new PerchError("model-setup", `There is no provider "${named}". Choose from ${PROVIDER_IDS.join(", ")}.`);
+  const provider = named === undefined ? (offering ?? current) : providerNamed(named);
   const missing = missingCredentials(provider, credentials(provider));
   if (!missing) return { provider, name };
   throw new PerchError(

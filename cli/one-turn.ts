@@ -9,6 +9,7 @@ import { PerchError, toProblem } from "@/lib/problem";
 import { clip, oneLine } from "@/lib/text";
 import { decideChange } from "./approve";
 import { setUp } from "./host";
+import { latestChat } from "./latest-chat";
 import { withAbsoluteLinks } from "./links";
 import type { CliOptions } from "./options";
 import { print, printError } from "./terminal";
@@ -51,12 +52,6 @@ function decideChanges({ changes: desk }: ChatEngine, options: CliOptions): void
   });
 }
 
-async function latestChat(engine: ChatEngine, phoenix: string): Promise<string> {
-  const [latest] = await engine.listChats({ phoenix, limit: 1 });
-  if (latest) return latest.id;
-  throw new PerchError("not-found", `You have no chat on ${phoenix} yet. Check --endpoint, or leave out --continue.`);
-}
-
 /** Runs `perch -p`, and resolves with its exit code. */
 export async function runOneTurn(text: string, options: CliOptions): Promise<number> {
   if (!text.trim()) throw new PerchError("invalid", "The prompt is empty. Write a question after -p.");
@@ -67,6 +62,8 @@ export async function runOneTurn(text: string, options: CliOptions): Promise<num
     const chatId = await (options.continue ? latestChat(engine, phoenix) : engine.createChat(phoenix));
     await engine.configure(chatId, {
       ...(options.enableWebAccess && { webSearch: true }),
+      // Whatever an earlier run allowed, only `decideChange` applies a change.
+      bypass: false,
       // A chat that has a title spends no model call on one.
       ...(!options.continue && { title: "perch -p" }),
       ...((options.model ?? options.provider) && { model }),

@@ -120,7 +120,10 @@ export async function submit(chat: TerminalChat, text: string): Promise<void> {
   const [, typed, words = ""] = /^\/([\w-]+)(?:\s+(.*))?$/s.exec(text.trim()) ?? [];
   const name = typed?.toLowerCase();
   const action = name && ACTIONS.get(name);
-  if (action) return action(chat, words);
+  if (action) {
+    chat.output.note(`❯ /${name}`);
+    return action(chat, words);
+  }
   if (name && ![...COMMANDS, ...chat.skills].some((known) => known.name === name))
     throw new PerchError("invalid", `There is no /${typed}. See /help.`);
   return chat.send(text);

@@ -20,15 +20,16 @@ export class Field {
 
   /** False if the key means nothing here, as Up does in the first line. */
   press({ name, text }: Key): boolean {
+    if (name === "text") {
+      this.#before += text;
+      return true;
+    }
     const cursor = this.#before.length;
     const previous = graphemes.segment(this.#before).containing(cursor - 1)?.index ?? 0;
     const lineStart = this.#before.lastIndexOf("\n") + 1;
     const lineEnd = cursor + `${this.#after}\n`.indexOf("\n");
     const wordStart = (): number => this.#before.trimEnd().search(/(?<!\S)\S*$/);
     switch (name) {
-      case "text":
-        this.#before += text;
-        return true;
       case "backspace":
         return this.#cut(previous, cursor);
       case "delete":

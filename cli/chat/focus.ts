@@ -15,7 +15,7 @@ export class Focus {
   constructor(private readonly onGranted: () => void) {}
 
   has(prompt: Prompt | undefined): prompt is Prompt {
-    return prompt !== undefined && prompt === this.#granted;
+    return prompt !== undefined && (prompt.followsOn === true || prompt === this.#granted);
   }
 
   /** After each frame: the prompt that it showed as waiting, if the composer is empty. */

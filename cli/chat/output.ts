@@ -24,5 +24,5 @@ export class Output {
   readonly note = (text: string): void => this.print(marked("", text, this.width(), chalk.dim));
 
   readonly fail = (error: unknown): void =>
-    this.print(marked(chalk.red("! "), toProblem(error).message, this.width(), chalk.red));
+    this.print(marked(chalk.red("! "), toProblem(error).message, this.width(), chalk.red), "problem");
 }

@@ -4,4 +4,6 @@ import type { Key } from "./keyboard";
 export interface Prompt {
   lines(width: number): string[];
   press(key: Key): void;
+  /** The user's answer to the one before brought it up, so it has the keys at once. */
+  followsOn?: boolean;
 }

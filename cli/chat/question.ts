@@ -6,11 +6,18 @@ import { menuLines, moved } from "./picker";
 import type { Prompt } from "./prompt";
 import { marked } from "./text";
 
-export function questionLines({ question, detail }: QuestionItem, width: number): string[] {
+export function questionLines(
+  { question, detail }: Pick<QuestionItem, "question" | "detail">,
+  width: number,
+): string[] {
   return [
     ...marked(chalk.yellow("? "), question, width, chalk.bold),
     ...(detail ? marked("  ", detail, width, chalk.cyan) : []),
   ];
+}
+
+export function answerLines(answer: string[], width: number): string[] {
+  return marked("  ", answer.join(", ") || "Skipped", width, chalk.cyan);
 }
 
 /** No choice is under the pointer at first, so that a stray Enter picks none. `onDone` gets nothing after Escape. */
@@ -31,7 +38,7 @@ export function questionPrompt(
         position,
         width,
       ),
-      ...(freeText ? own.lines("? ", width, keys) : [chalk.dim(keys)]),
+      ...(freeText ? own.lines(chalk.yellow("? "), width, keys) : [chalk.dim(keys)]),
     ],
     press(key) {
       const current = choices.slice(position, position + 1);

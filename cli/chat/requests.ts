@@ -1,4 +1,3 @@
-import chalk from "chalk";
 import type { Change } from "@/changes/change";
 import type { ChatEngine } from "@/chat/engine";
 import type { Question } from "@/chat/types";
@@ -7,8 +6,7 @@ import { approvalPrompt } from "./approval";
 import { cardLines } from "./card";
 import type { Output } from "./output";
 import type { Prompt } from "./prompt";
-import { questionLines, questionPrompt } from "./question";
-import { marked } from "./text";
+import { answerLines, questionLines, questionPrompt } from "./question";
 
 /** Puts to the user, one at a time, the questions and changes that a turn waits for. */
 export class Requests {
@@ -41,10 +39,11 @@ export class Requests {
       return;
     }
     output.print(questionLines(item, output.width()), "question");
-    this.prompt = questionPrompt(item, (answer = []) => {
-      output.print(marked("  ", answer.join(", ") || "Skipped", output.width(), chalk.cyan), "question");
+    const prompt = questionPrompt(item, (answer = []) => {
+      output.print(answerLines(answer, output.width()), "question");
       this.#ask(question, [...answers, answer]);
     });
+    this.prompt = { ...prompt, followsOn: answers.length > 0 };
   }
 
   #review(card: Parameters<typeof cardLines>[0], rows: number): void {
@@ -55,11 +54,12 @@ export class Requests {
       if (this.#subject === `${change.id} ${change.revision}`) this.#subject = undefined;
     };
     output.print(cardLines(card, rows, output.width()));
-    this.prompt = approvalPrompt(change, {
+    const prompt = approvalPrompt(change, {
       accept: () => this.#settle(engine.changes.acceptChange(change.id, change.revision).finally(putAgain)),
       reject: (reason) => this.#settle(engine.changes.rejectChange(change.id, reason).finally(putAgain)),
       showMore: hasMoreRows(blocks, rows) ? () => this.#review(card, rows * 10) : undefined,
     });
+    this.prompt = { ...prompt, followsOn: rows > ROWS_SHOWN };
   }
 
   #settle(effect: Promise<void>): void {

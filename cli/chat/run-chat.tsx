@@ -2,6 +2,7 @@ import chalk from "chalk";
 import { type Instance, render } from "ink";
 import { ChatEngine } from "@/chat/engine";
 import { type Setup, setUp } from "@/cli/host";
+import { latestChat } from "@/cli/latest-chat";
 import type { CliOptions } from "@/cli/options";
 import { PerchError, toProblem } from "@/lib/problem";
 import { oneLine } from "@/lib/text";
@@ -56,7 +57,8 @@ export async function runChat(options: CliOptions): Promise<void> {
   const chat = new TerminalChat(setup, options, skills, { redraw, clearScreen, leave });
   const greeting = `${version} on ${setup.phoenix} · /help lists the commands`;
   chat.output.print(marked(chalk.bold("Perch "), greeting, chat.output.width(), chalk.dim));
-  await chat.switchTo({});
+  const storedId = options.continue ? await latestChat(new ChatEngine(setup.host), setup.phoenix) : undefined;
+  await chat.switchTo({ storedId, model: (options.model ?? options.provider) ? setup.model : undefined });
 
   const releaseKeyboard = readKeys((key) => chat.press(key));
   for (const signal of SIGNALS) process.once(signal, leave);
@@ -69,6 +71,8 @@ export async function runChat(options: CliOptions): Promise<void> {
   } finally {
     releaseKeyboard();
     await chat.session.close();
+    const { record, messages } = chat.session;
+    if (messages.length > 0 && !record.temporary) chat.output.note("Go on with this chat by adding --continue.");
     draw(true);
     ink.unmount();
   }

@@ -1,22 +1,23 @@
-import chalk from "chalk";
 import { Static, Text } from "ink";
 import { type ReactElement, useEffect, useReducer } from "react";
 import { activityLines, SPINNER_FRAME_MS, statusLines, workOf } from "./status";
 import type { TerminalChat } from "./terminal-chat";
 
-/** All under the transcript. Ink wipes the terminal's history to draw a frame as tall as the screen, so none is. */
+/**
+ * All under the transcript. Ink wipes the terminal's history to draw a frame as tall as the screen, so none is.
+ * It has no border, which a terminal that is made narrower would wrap and Ink then leave behind.
+ */
 function frameLines(chat: TerminalChat): string[] {
   const { session, output, prompt, composer } = chat;
   const width = output.width();
-  const rule = chalk.dim("─".repeat(width));
-  const placeholder = session.isBusy ? "" : "Ask about your traces, or type /";
+  const placeholder = session.isBusy ? "Queue another message" : "Ask about your traces, or type /";
+  const activity = activityLines(chat, width);
   const lines = [
     ...(session.live.length > 0 ? ["", ...session.live] : []),
     "",
-    ...activityLines(chat, width),
-    rule,
+    ...(activity.length > 0 ? [...activity, ""] : []),
     ...(prompt?.lines(width) ?? composer.lines(width, placeholder)),
-    rule,
+    "",
     ...statusLines(chat, width),
   ];
   return lines.slice(-Math.max(1, (process.stdout.rows || 24) - 2));

@@ -1,7 +1,9 @@
 import chalk from "chalk";
 import { Mutex } from "es-toolkit";
+import { isMatch } from "es-toolkit/compat";
 import { type Change, isWaiting } from "@/changes/change";
 import { ChatEngine } from "@/chat/engine";
+import { TURN_ELSEWHERE } from "@/chat/remote/wire";
 import type { ChatMessage, ChatOptions, ChatRecord, ChatUpdate } from "@/chat/types";
 import type { Setup } from "@/cli/host";
 import type { Problem } from "@/lib/problem";
@@ -35,7 +37,9 @@ export class Session {
   readonly #printing = new Mutex();
   #isShown = false;
   #isDue = false;
+  #giveBack = (_text: string): void => {};
   #problemShown: string | undefined;
+  #draftTaken = "";
 
   private constructor(
     readonly engine: ChatEngine,
@@ -64,7 +68,8 @@ export class Session {
     const session = new Session(engine, chatId, setup, output);
     try {
       await session.#follow();
-      await engine.configure(chatId, options);
+      // A chat that is at work elsewhere can be read, but not written.
+      if (!isMatch(session.record, options)) await engine.configure(chatId, options);
       return session;
     } catch (error) {
       await session.close();
@@ -76,13 +81,20 @@ export class Session {
     return this.record.activity !== "idle";
   }
 
-  show(): void {
+  /** Another browser or terminal has a turn under way, which this one follows. */
+  get isBusyElsewhere(): boolean {
+    return this.record.problem === TURN_ELSEWHERE.problem;
+  }
+
+  /** `giveBack` gets what the user wrote and the chat has not taken. */
+  show(giveBack: (text: string) => void): void {
     const earlier = this.messages.slice(0, -MESSAGES_REPLAYED);
     const last = earlier.at(-1);
     if (last) {
       this.#transcript.skipThrough(last);
       this.output.note(`… ${count(earlier.length, "earlier message")}`);
     }
+    this.#giveBack = giveBack;
     this.#isShown = true;
     this.#refresh();
   }
@@ -129,10 +141,11 @@ export class Session {
     await this.#printing.acquire();
     this.#isDue = false;
     try {
-      const { messages, record } = this;
-      this.live = await this.#transcript.advance(messages, record.activity);
+      const { messages, record, isBusyElsewhere } = this;
+      this.live = await this.#transcript.advance(messages, isBusyElsewhere ? "working" : record.activity);
       this.#reportChanges();
-      this.#reportProblem(record.problem);
+      this.#reportProblem(isBusyElsewhere ? undefined : record.problem);
+      this.#takeDraft();
       const waiting = this.isBusy ? [...this.#changes.values()].find(isWaiting) : undefined;
       await this.requests.update(this.record.questions[0], waiting);
     } catch (error) {
@@ -141,6 +154,13 @@ export class Session {
       this.#printing.release();
       this.output.redraw();
     }
+  }
+
+  /** The engine puts there what a conflict with another client has undone. */
+  #takeDraft(): void {
+    const { draft } = this.record;
+    if (draft && draft !== this.#draftTaken) this.#giveBack(draft);
+    this.#draftTaken = draft;
   }
 
   #reportChanges(): void {
@@ -155,7 +175,8 @@ export class Session {
   #reportProblem(problem: Problem | undefined): void {
     if (problem && problem.message !== this.#problemShown) {
       this.output.fail(problem.message);
-      this.output.print([chalk.dim("  /retry goes on from the last step.")]);
+      if (problem.kind !== "conflict")
+        this.output.print([chalk.dim("  /retry goes on from the last step.")], "problem");
     }
     this.#problemShown = problem?.message;
   }

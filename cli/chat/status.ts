@@ -1,4 +1,5 @@
 import chalk from "chalk";
+import type { Usage } from "@/agent/protocol";
 import { contextUse, shortCount } from "@/chat/usage";
 import { summarize } from "@/jobs/scan/summary";
 import type { TerminalChat } from "./terminal-chat";
@@ -18,7 +19,7 @@ export function workOf({ session: { record, messages }, isRunningCommand, prompt
 
 /** Between the transcript and the composer: scans, the turn, and the queue. */
 export function activityLines(chat: TerminalChat, width: number): string[] {
-  const { engine, record, requests } = chat.session;
+  const { engine, record, requests, isBusyElsewhere } = chat.session;
   const work = workOf(chat);
   const spinner = SPINNER[Math.floor(Date.now() / SPINNER_FRAME_MS) % SPINNER.length];
   const isHeldBack = requests.prompt && !chat.prompt && chat.composer.field.text;
@@ -26,10 +27,16 @@ export function activityLines(chat: TerminalChat, width: number): string[] {
   return [
     ...engine.scans.running().flatMap((scan) => marked("  Scan ", summarize(scan), width, chalk.cyan)),
     ...(work ? [`${chalk.cyan(spinner)} ${chalk.dim(`${work} · Ctrl+C stops`)}`] : []),
+    ...(isBusyElsewhere ? marked("", "At work in another browser or terminal", width, chalk.yellow) : []),
     ...(isHeldBack ? marked("", "Perch waits for you. Send or erase your message first.", width, chalk.yellow) : []),
     ...record.queue.slice(0, QUEUED_SHOWN).map(({ input }) => chalk.dim(brief(`Queued: ${input.text}`, width))),
     ...(more > 0 ? [chalk.dim(`… and ${more} more`)] : []),
   ];
+}
+
+function cacheUse({ cacheRead, cacheWrite }: Usage): string {
+  const uses = [cacheRead && `${shortCount(cacheRead)} read`, cacheWrite && `${shortCount(cacheWrite)} written`];
+  return `Cache ${uses.filter(Boolean).join(", ") || "unused"}`;
 }
 
 /** The model, the context's size, the last step's use of the cache, and the modes that are on. */
@@ -43,7 +50,7 @@ export function statusLines(
   const facts = [
     model.name,
     label,
-    usage && `cache ${shortCount(usage.cacheRead)} read, ${shortCount(usage.cacheWrite)} written`,
+    usage && cacheUse(usage),
     record.temporary && "temporary",
     record.webSearch && "web",
     record.bypass && "edits bypassed",

@@ -4,11 +4,13 @@ import { base64ToString } from "uint8array-extras";
 import { resultOf, type ToolCall } from "@/chat/messages";
 import { type StepState, stepLabel } from "@/chat/steps";
 import { count } from "@/phoenix/transcript/words";
+import type { AskUserDetails, AskUserInput } from "@/tools/ask-user";
 import type { BashDetails } from "@/tools/bash";
 import type { DelegateDetails, DelegateInput } from "@/tools/delegate";
 import { showDetailsSchema, snapshotSchema } from "@/tools/show/details";
 import type { WaitDetails } from "@/tools/wait";
 import { chartLines } from "./chart";
+import { answerLines, questionLines } from "./question";
 import { brief, marked } from "./text";
 
 export interface Step {
@@ -19,6 +21,8 @@ export interface Step {
 
 /** Resolves with a workspace file in base64. */
 export type ReadFile = (path: string) => Promise<string>;
+
+const FAILURE_LINES = 3;
 
 const MARKS: Record<StepState, string> = {
   running: chalk.cyan("›"),
@@ -35,7 +39,7 @@ function failureOf(call: ToolCall): string {
 
 async function bodyLines({ call, details, state }: Step, width: number, readFile: ReadFile): Promise<string[]> {
   const note = (text: string): string => chalk.dim(brief(text, width));
-  if (state === "failed") return [note(failureOf(call))];
+  if (state === "failed") return marked("", brief(failureOf(call), width * FAILURE_LINES), width, chalk.dim);
   if (state === "interrupted") return [note("Interrupted")];
   if (!details) return [];
   switch (getToolName(call)) {
@@ -48,6 +52,11 @@ async function bodyLines({ call, details, state }: Step, width: number, readFile
     // In the panel, themes have a card that the model does not repeat.
     case "bash":
       return (details as BashDetails).themedScans ? marked("", resultOf(call), width) : [];
+    case "ask_user":
+      return (call.input as AskUserInput).questions.flatMap((item, index) => [
+        ...questionLines(item, width),
+        ...answerLines((details as AskUserDetails).answers?.[index] ?? [], width),
+      ]);
     case "delegate":
       return (details as DelegateDetails).subagents.map(({ state, activity }, index) =>
         note(`${(call.input as DelegateInput).tasks[index]?.title}: ${state === "running" ? activity : state}`),

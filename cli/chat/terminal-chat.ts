@@ -4,6 +4,7 @@ import { textOf } from "@/chat/messages";
 import type { SlashCommand } from "@/chat/slash-commands";
 import type { Setup } from "@/cli/host";
 import type { CliOptions } from "@/cli/options";
+import { toProblem } from "@/lib/problem";
 import { COMMANDS, submit } from "./commands";
 import { Composer } from "./composer";
 import { Focus } from "./focus";
@@ -86,15 +87,21 @@ export class TerminalChat {
   }
 
   /** If the other chat cannot be opened, this one stays. */
-  async switchTo(how: { storedId?: string; temporary?: true; clearsScreen?: true }): Promise<void> {
+  async switchTo(how: {
+    storedId?: string;
+    model?: ModelChoice;
+    temporary?: true;
+    clearsScreen?: true;
+  }): Promise<void> {
     const { storedId, temporary, clearsScreen } = how;
-    const { setup, output, options, chosenModel } = this;
+    const { setup, output, options } = this;
+    const model = storedId ? how.model : this.chosenModel;
     // The flags of this run count, whatever an earlier one allowed.
     const settings = {
       bypass: options.bypassEdits ?? false,
       webSearch: options.enableWebAccess ?? false,
       ...(temporary && { temporary }),
-      ...(!storedId && chosenModel && { model: chosenModel }),
+      ...(model && { model }),
     };
     const next = await Session.open(setup, output, settings, storedId);
     const previous = this.session as Session | undefined;
@@ -102,11 +109,11 @@ export class TerminalChat {
     this.session = next;
     if (clearsScreen) this.terminal.clearScreen();
     const heading = storedId ? next.record.title : temporary ? "Temporary chat: nothing is stored" : "New chat";
-    if (previous) output.note(`── ${heading} ──`);
+    if (previous || storedId) output.note(`── ${heading} ──`);
     this.composer.remember(
       next.messages.filter(({ role, metadata }) => role === "user" && !metadata?.summary).map(textOf),
     );
-    next.show();
+    next.show((text) => this.composer.giveBack([text]));
   }
 
   async #interrupt(): Promise<void> {
@@ -126,7 +133,8 @@ export class TerminalChat {
       await submit(this, text);
     } catch (error) {
       this.output.fail(error);
-      if (!text.startsWith("/")) this.composer.giveBack([text]);
+      // After a conflict the text comes back as the chat's draft.
+      if (!text.startsWith("/") && toProblem(error).kind !== "conflict") this.composer.giveBack([text]);
     } finally {
       this.#submitting.release();
       this.terminal.redraw();

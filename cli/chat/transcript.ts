@@ -1,8 +1,8 @@
-import { isToolUIPart } from "ai";
+import { getToolName, isToolUIPart } from "ai";
 import chalk from "chalk";
 import { uniq } from "es-toolkit";
 import remend from "remend";
-import { textOf } from "@/chat/messages";
+import { type ToolCall, textOf } from "@/chat/messages";
 import { shownParts, stagedIds, stepState } from "@/chat/steps";
 import type { ChatMessage, ChatRecord } from "@/chat/types";
 import { splitBlocks } from "@/lib/markdown-blocks";
@@ -26,6 +26,10 @@ export interface TranscriptHost {
 interface Progress {
   parts: number;
   characters: number;
+}
+
+function isBeingAsked(call: ToolCall, activity: Activity): boolean {
+  return getToolName(call) === "ask_user" && stepState(call, undefined, activity) === "waiting";
 }
 
 /** Prints each piece of a chat once, as soon as it can no longer change, so that only the end is ever drawn again. */
@@ -85,6 +89,9 @@ export class Transcript {
           progress.characters += block.length;
         }
         live.push(...this.#markdown(remend(blocks.join(""), { linkMode: "text-only", katex: false })));
+      } else if (isToolUIPart(part) && isBeingAsked(part, activity)) {
+        // Its questions and answers are printed as they come.
+        isFinal = isNext;
       } else if (isToolUIPart(part)) {
         const details = message.metadata?.details?.[part.toolCallId];
         const changeIds = stagedIds(details);
