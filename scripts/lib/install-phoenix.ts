@@ -14,7 +14,7 @@ const CONSTRAINTS: Record<string, string[]> = {
 };
 
 /** uv finds or downloads a Python by itself, but does not see pyenv's inactive ones. */
-function choosePython(): string {
+export function choosePython(): string {
   const pyenv = spawnSync("pyenv", ["prefix", PYTHON_VERSION], { encoding: "utf8" });
   return pyenv.status === 0 ? pyenv.stdout.trim() : PYTHON_VERSION;
 }
