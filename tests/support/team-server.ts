@@ -40,8 +40,8 @@ export interface ServerProcess {
 }
 
 /** Runs `perch serve` from a built `program`. Rejects with what it printed if it ends instead. */
-export async function spawnServer(program: string, env: object): Promise<ServerProcess> {
-  const child = spawn(process.execPath, [program, "serve"], { env: { PATH: process.env.PATH, ...env } });
+export async function spawnServer(program: string, env: object, node = process.execPath): Promise<ServerProcess> {
+  const child = spawn(node, [program, "serve"], { env: { PATH: process.env.PATH, ...env } });
   const closed = once(child, "close");
   let output = "";
   let hasEnded = false;
