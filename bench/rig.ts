@@ -11,10 +11,15 @@ export interface Rig {
   phoenixUrl: string;
 }
 
-/** Runs `measure` with the built extension set up on a scripted model, and on `PERCH_TEST_PHOENIX` or a new Phoenix. */
-export async function withRig(measure: (rig: Rig) => Promise<void>): Promise<void> {
+/** The one in `PERCH_TEST_PHOENIX`, or a new one. */
+export async function benchPhoenix(): Promise<{ url: string; stop?(): Promise<void> }> {
   const running = process.env.PERCH_TEST_PHOENIX;
-  const phoenix = running ? { url: running, stop: undefined } : await startTestPhoenix();
+  return running ? { url: running } : startTestPhoenix();
+}
+
+/** Runs `measure` with the built extension set up on a scripted model and a Phoenix. */
+export async function withRig(measure: (rig: Rig) => Promise<void>): Promise<void> {
+  const phoenix = await benchPhoenix();
   process.env.PERCH_TEST_PHOENIX = phoenix.url;
   const model = await ScriptedModel.start();
   const profile = mkdtempSync(path.join(tmpdir(), "perch-bench-"));
