@@ -5,6 +5,7 @@ const PERMISSIONS = ["activeTab", "scripting", "unlimitedStorage"];
 
 const CHROMIUM = {
   minimum_chrome_version: "130",
+  storage: { managed_schema: "policy-schema.json" },
   permissions: [...PERMISSIONS, "offscreen", "sidePanel"],
   // The address changes with each browser session, so no site can probe for the extension.
   web_accessible_resources: [

@@ -2,8 +2,11 @@ import type { Change, ChangeOrigin } from "@/changes/change";
 import type { ChangeDesk } from "@/changes/desk";
 import { reportChange } from "@/changes/report";
 import { unlessAborted } from "@/lib/abort";
+import { whyForbidden } from "@/lib/policy";
 import { PerchError } from "@/lib/problem";
 import type { ChatState } from "./chat-state";
+import { rulesOf } from "./governed-host";
+import type { EngineHost } from "./host";
 import { toolCallsOf } from "./messages";
 import type { Questions } from "./questions";
 
@@ -15,6 +18,7 @@ export class Approvals {
     private readonly desk: ChangeDesk,
     private readonly state: ChatState,
     private readonly questions: Questions,
+    private readonly host: EngineHost,
     private readonly origin?: Pick<ChangeOrigin, "fromTerminal">,
   ) {}
 
@@ -69,10 +73,11 @@ export class Approvals {
     const { bypass, startedSkills } = this.state.record;
     const { approvedBySkill } = await this.desk.kindOf(change.kind);
     // What has been put to the user stays theirs to decide, even if they turn bypass on.
-    const isAllowed =
+    const isWanted =
       !change.irreversible &&
       !change.offered &&
       (bypass || (approvedBySkill !== undefined && startedSkills.includes(approvedBySkill)));
+    const isAllowed = isWanted && !whyForbidden(await rulesOf(this.host), "bypass");
     // An interrupted change was accepted before the restart.
     if (change.state !== "interrupted" && !(change.state === "staged" && isAllowed)) return change;
     signal.throwIfAborted();

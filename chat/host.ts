@@ -2,6 +2,7 @@ import type { ModelChoice } from "@/agent/models";
 import type { ChangeStore } from "@/changes/change";
 import type { ProjectNotes, TabCall } from "@/changes/kind";
 import type { ScanStore } from "@/jobs/scan/types";
+import type { Rules } from "@/lib/policy";
 import type { Fetch } from "@/lib/remote-fetch";
 import type { PhoenixConnection } from "@/phoenix/client";
 import type { McpServer, Shell } from "@/shell/types";
@@ -33,6 +34,8 @@ export interface EngineHost {
   phoenix(baseUrl: string): PhoenixConnection;
   openShell(): Shell;
   preferences(): Promise<Preferences>;
+  /** What the admin allows. `governHost` adds it. */
+  rules?(): Promise<Rules>;
   projectNotes?(phoenix: string): ProjectNotes;
   /** Reaches the page in one tab, for as long as that tab shows this Phoenix. */
   tab?(phoenix: string, tabId: number): TabCall;

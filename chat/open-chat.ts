@@ -44,8 +44,8 @@ export class OpenChat {
     scans: ScanDesk,
   ) {
     this.questions = new Questions(state);
-    this.#approvals = new Approvals(desk, state, this.questions);
-    this.#terminalApprovals = new Approvals(desk, state, this.questions, { fromTerminal: true });
+    this.#approvals = new Approvals(desk, state, this.questions, host);
+    this.#terminalApprovals = new Approvals(desk, state, this.questions, host, { fromTerminal: true });
     this.shell = new ChatShell(state, host, scans);
     this.#briefer = new Briefer(state.record.phoenix, host);
     this.followStore();

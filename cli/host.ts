@@ -1,6 +1,8 @@
+import { noop } from "es-toolkit";
 import { createBackend } from "@/agent/backend";
 import { credentialsFromEnvironment } from "@/agent/environment";
 import type { Credentials, ModelChoice, ProviderId } from "@/agent/models";
+import { checkOn, governHost } from "@/chat/governed-host";
 import type { EngineHost } from "@/chat/host";
 import type { PageContext } from "@/page/context";
 import { PhoenixClient, type PhoenixConnection } from "@/phoenix/client";
@@ -10,6 +12,7 @@ import { diskChatStore } from "./chat-store";
 import { chooseModel } from "./model-options";
 import { modelsOnOffer, switchModel } from "./model-switch";
 import { type CliOptions, connectionOf, pageOf } from "./options";
+import { checkFlags, terminalGovernance } from "./policy";
 import { checkPhoenix } from "./preflight";
 import { diskScanStore } from "./scan-store";
 import { openNodeShell } from "./shell";
@@ -60,7 +63,12 @@ export async function setUp(options: CliOptions, { interactive }: { interactive:
     ? await (await import("./team-server")).connectTeamServer(options)
     : onThisMachine(options, phoenix, directory);
   const { model } = rest;
+  const governance = terminalGovernance(options, phoenix);
+  const rules = checkOn(governance, phoenix.baseUrl);
+  // Both are asked at once, and a fault of Phoenix's is best told by its own check.
+  rules.catch(noop);
   await checkPhoenix(phoenix, Boolean(options.apiKey?.trim()));
+  checkFlags(options, await rules);
 
   const host: EngineHost = {
     ...((interactive || options.continue) && { store, changeStore, scanStore: diskScanStore(directory) }),
@@ -77,5 +85,5 @@ export async function setUp(options: CliOptions, { interactive }: { interactive:
     }),
   };
   const page = await pageOf(options, phoenix);
-  return { ...rest, host, phoenix: phoenix.baseUrl, page };
+  return { ...rest, host: governHost(host, governance), phoenix: phoenix.baseUrl, page };
 }

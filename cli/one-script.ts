@@ -4,6 +4,7 @@ import { once } from "es-toolkit";
 import { ChangeDesk } from "@/changes/desk";
 import { changeKinds } from "@/changes/index";
 import { isFullyApplied, reportChange } from "@/changes/report";
+import { governShell, withTeamSkills } from "@/chat/governed-host";
 import { PerchError } from "@/lib/problem";
 import { PhoenixClient } from "@/phoenix/client";
 import { runStaging } from "@/shell/run-staging";
@@ -11,6 +12,7 @@ import type { ShellRequest } from "@/shell/types";
 import { builtInSkills } from "@/skills/built-in";
 import { skillFiles } from "@/skills/skill-files";
 import { type CliOptions, connectionOf, pageOf } from "./options";
+import { checkFlags, terminalGovernance } from "./policy";
 import { openScans } from "./scans";
 import { openNodeShell } from "./shell";
 import { print, printError } from "./terminal";
@@ -21,15 +23,18 @@ const PATIENCE_MS = 5000;
 export async function runOneScript(script: string, options: CliOptions): Promise<number> {
   const phoenix = connectionOf(options);
   const page = await pageOf(options, phoenix);
-  const shell = openNodeShell();
+  const governance = terminalGovernance(options, phoenix);
+  const rules = await governance.rules();
+  checkFlags(options, rules);
+  const shell = governShell(openNodeShell(), governance);
   const desk = new ChangeDesk({ kinds: changeKinds, contextFor: () => ({ phoenix: new PhoenixClient(phoenix) }) });
-  const scans = openScans(phoenix, options);
+  const scans = openScans(phoenix, options, governance);
   try {
     const request: ShellRequest = {
       script,
       phoenix,
       page,
-      files: new Map(builtInSkills.flatMap(skillFiles)),
+      files: new Map(withTeamSkills(builtInSkills, rules).flatMap(skillFiles)),
       readStdin: fstatSync(0).isCharacterDevice() ? undefined : once(readStdin),
       scans: scans.calls,
       mcpServers: [],

@@ -17,6 +17,7 @@ export interface CliOptions {
   model?: string;
   baseUrl?: string;
   maxTurnTokens: number;
+  turnOn?: boolean;
   bypassEdits?: boolean;
   enableWebAccess?: boolean;
   enableSubagents?: boolean;

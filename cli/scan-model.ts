@@ -1,4 +1,5 @@
 import { createBackend } from "@/agent/backend";
+import { type Governance, governBackend } from "@/chat/governed-host";
 import { askForScan, toScanModel } from "@/chat/scan-model";
 import type { ModelCall, ModelReply, ScanModel } from "@/jobs/scan/types";
 import { PerchError } from "@/lib/problem";
@@ -11,7 +12,12 @@ export function chooseScanModel(name: string | undefined, options: CliOptions): 
 }
 
 /** A stored scan keeps its model, whatever this process's own is. */
-export function askModel(call: ModelCall, phoenix: PhoenixConnection, options: CliOptions): Promise<ModelReply> {
+export function askModel(
+  call: ModelCall,
+  phoenix: PhoenixConnection,
+  options: CliOptions,
+  governance: Governance,
+): Promise<ModelReply> {
   const { provider, name } = call.scan.model;
   const implied = options.baseUrl === undefined ? provider : undefined;
   const { model, credentials } = chooseModel(
@@ -22,5 +28,8 @@ export function askModel(call: ModelCall, phoenix: PhoenixConnection, options: C
     throw new PerchError("model-setup", `This scan uses ${name} at ${provider}. Give --provider ${provider}.`);
   }
   const backend = createBackend({ credentials: () => credentials, phoenix: () => new PhoenixClient(phoenix) });
-  return askForScan((url, init) => backend(new Request(url, init)), call);
+  return askForScan(
+    governBackend((url, init) => backend(new Request(url, init)), governance),
+    call,
+  );
 }

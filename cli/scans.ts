@@ -1,3 +1,4 @@
+import type { Governance } from "@/chat/governed-host";
 import { scanCallsFor } from "@/jobs/scan/calls";
 import { ScanDesk } from "@/jobs/scan/desk";
 import { summarize } from "@/jobs/scan/summary";
@@ -13,13 +14,14 @@ const CLEAR_LINE = "\r\x1b[K";
 export function openScans(
   phoenix: PhoenixConnection,
   options: CliOptions,
+  governance: Governance,
 ): { calls: ScanCalls; close(): Promise<void> } {
   const closed = new AbortController();
   const caller = { phoenix: phoenix.baseUrl, chatId: `perch sh ${crypto.randomUUID()}` };
   const desk = new ScanDesk({
     store: diskScanStore(stateDirectory(process.env)),
     phoenix: () => phoenix,
-    askModel: async (call) => (await import("./scan-model")).askModel(call, phoenix, options),
+    askModel: async (call) => (await import("./scan-model")).askModel(call, phoenix, options, governance),
   });
   const calls = scanCallsFor(desk, {
     ...caller,

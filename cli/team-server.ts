@@ -1,4 +1,4 @@
-import { uniqBy } from "es-toolkit";
+import { memoize, uniqBy } from "es-toolkit";
 import { PROVIDERS } from "@/agent/catalog";
 import type { ModelChoice } from "@/agent/models";
 import { serverBackend } from "@/chat/remote/backend";
@@ -29,14 +29,19 @@ function chooseServerModel(
   return { provider, name };
 }
 
+export const teamServerOf = memoize(
+  (options: CliOptions): TeamServer =>
+    new TeamServer({
+      url: readUrl(options.server ?? "", "--server"),
+      token: readSecret(process.env.PERCH_SERVER_TOKEN || options.apiKey || "", "The key or token"),
+    }),
+);
+
 /** For `--server`: checks its version and the user's key, and gives what an engine needs to use it. */
-export async function connectTeamServer(options: CliOptions): Promise<ModelsAndChats & { policy: unknown }> {
+export async function connectTeamServer(options: CliOptions): Promise<ModelsAndChats> {
   if (options.baseUrl !== undefined)
     throw new PerchError("invalid", "A team server calls providers at its own addresses. Leave out --base-url.");
-  const server = new TeamServer({
-    url: readUrl(options.server ?? "", "--server"),
-    token: readSecret(process.env.PERCH_SERVER_TOKEN || options.apiKey || "", "The key or token"),
-  });
+  const server = teamServerOf(options);
   const info = await server.info();
   const model = chooseServerModel(options, info);
   return {
@@ -50,7 +55,6 @@ export async function connectTeamServer(options: CliOptions): Promise<ModelsAndC
     },
     // A chat on a server is held only during a turn.
     release: async () => {},
-    policy: await server.policy(),
     store: new RemoteChatStore(server),
     changeStore: new RemoteChangeStore(server),
     backend: serverBackend(server),

@@ -5,6 +5,7 @@ import { callHub, inviteTab } from "@/extension/hub/background-link";
 import { startHub, withoutHub } from "@/extension/hub/document";
 import { type BackgroundFunctions, backgroundService } from "@/extension/hub/protocol";
 import { isExtensionPage } from "@/extension/messages";
+import { serveBrowserPolicy } from "@/extension/policy/browser-policy";
 import { saveCredentials, saveSettings } from "@/extension/settings";
 import { drivePage, refreshPages } from "@/extension/sites/drive-page";
 import { serveSites } from "@/extension/sites/service";
@@ -25,6 +26,7 @@ export default defineBackground({
     };
     backgroundService.serve((sender) => (isExtensionPage(sender) ? functions : undefined));
     browser.runtime.onStartup.addListener(startHub);
+    serveBrowserPolicy();
     serveSites();
   },
 });

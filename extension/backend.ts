@@ -1,11 +1,14 @@
 import { createBackend } from "@/agent/backend";
+import { restrictRequest, whyProviderForbidden } from "@/agent/policy";
 import { refuse } from "@/agent/request";
 import { serverBackend } from "@/chat/remote/backend";
 import { TeamServer } from "@/chat/remote/team-server";
+import { mergePolicies } from "@/lib/policy";
 import { PerchError } from "@/lib/problem";
 import type { Fetch } from "@/lib/remote-fetch";
 import { PhoenixClient } from "@/phoenix/client";
 import { keepBackgroundAlive } from "./keep-alive";
+import { askBrowserPolicy } from "./policy/browser-policy";
 import { readCredentials, readSettings, type Settings } from "./settings";
 
 async function keepingAlive(respond: () => Promise<Response>): Promise<Response> {
@@ -39,10 +42,13 @@ async function forward(request: Request, { url, token }: NonNullable<Settings["b
   );
 }
 
-/** In the background worker: checks consent, then calls the embedded backend or the one named in settings. */
+/** In the background worker: checks consent and policy, then calls the embedded backend or the one named in settings. */
 export function createBackendFetch(phoenixFetch: (baseUrl: string) => Fetch): Fetch {
   const respond = async (request: Request): Promise<Response> => {
-    const settings = await readSettings();
+    const [settings, policy] = await Promise.all([readSettings(), askBrowserPolicy()]);
+    // A team server holds requests to its own policy.
+    const rules = mergePolicies([policy]);
+    if (rules.off) throw new PerchError("forbidden", rules.off.message);
     if (!settings.consented) {
       throw new PerchError(
         "consent-needed",
@@ -50,11 +56,17 @@ export function createBackendFetch(phoenixFetch: (baseUrl: string) => Fetch): Fe
       );
     }
     if (settings.server) return serverBackend(new TeamServer(settings.server))(request);
-    if (settings.backend) return forward(request, settings.backend);
+    if (settings.backend) {
+      // Nobody can tell which provider it calls.
+      const why = whyProviderForbidden(rules, undefined);
+      if (why) throw new PerchError("model-setup", `${why} Stop using your own backend in settings.`);
+      return forward(request, settings.backend);
+    }
     return createBackend({
       credentials: async (provider) => (await readCredentials())[provider],
       defaultModel: settings.model,
       docsUrl: settings.docsUrl,
+      restrict: (parsed) => restrictRequest({ ...parsed, model: parsed.model ?? settings.model }, rules),
       phoenix: (baseUrl) => new PhoenixClient({ baseUrl, fetch: phoenixFetch(baseUrl) }),
       mayRecordIn: (baseUrl) => settings.phoenixModelsAccepted.includes(baseUrl),
     })(request);

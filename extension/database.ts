@@ -21,6 +21,8 @@ class PerchDatabase extends Dexie {
   declare scanBodies: Table<ScanBody, string>;
   declare findings: Table<{ scanId: string; savedAt: number; finding: Finding }, [string, string]>;
   declare scanExtras: Table<{ scanId: string; name: string; value: unknown }, [string, string]>;
+  /** The latest answers of sources that may be out of reach. */
+  declare lastGood: Table<unknown, string>;
 
   constructor() {
     super("perch");
@@ -38,6 +40,7 @@ class PerchDatabase extends Dexie {
       scanBodies: "",
       findings: "[scanId+finding.id], scanId, finding.key",
       scanExtras: "[scanId+name], scanId",
+      lastGood: "",
     });
   }
 

@@ -14,6 +14,8 @@ const mcpServerSchema = z.object({
 
 /** Every setting, with its default. */
 export const settingsSchema = z.object({
+  /** The user's switch for the whole browser. */
+  enabled: z.boolean().default(true),
   consented: z.boolean().default(false),
   /** The default for new chats. */
   model: modelChoiceSchema.optional(),
@@ -27,6 +29,8 @@ export const settingsSchema = z.object({
     .optional(),
   /** Origins that Perch is turned on for. */
   sites: z.array(z.string()).default([]),
+  /** Base URLs where the user, as an admin, has turned Perch on although Phoenix's own assistant is disabled. */
+  phoenixesTurnedOn: z.array(z.string()).default([]),
   /** Base URLs of the Phoenixes whose recorded model route the user has accepted. */
   phoenixModelsAccepted: z.array(z.string()).default([]),
   temporaryByDefault: z.boolean().default(false),

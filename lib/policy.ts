@@ -1,4 +1,4 @@
-import { uniqBy, upperFirst } from "es-toolkit";
+import { attempt, uniqBy, upperFirst } from "es-toolkit";
 import { z } from "zod";
 import { PerchError } from "./problem";
 import { PROVIDER_IDS } from "./provider-ids";
@@ -56,23 +56,43 @@ export const policySchema = z.strictObject({
 
 export type Policy = z.infer<typeof policySchema>;
 
+export function malformed(fault: string): PerchError {
+  return new PerchError("invalid", `The policy is malformed (${clip(fault, MAX_FAULT_LENGTH)}).`);
+}
+
 export function parsePolicy(value: unknown): Policy {
   const { data, error } = policySchema.safeParse(value);
   if (data) return data;
   const faults = error.issues.map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
-  throw new PerchError("invalid", `The policy is malformed (${clip(faults.join("; "), MAX_FAULT_LENGTH)}).`);
+  throw malformed(faults.join("; "));
 }
 
-/** What is known of one source: its last good policy, and why the latest could not be read. */
+export function parsePolicyText(json: string): Policy {
+  const [error, value] = attempt<unknown, Error>(() => JSON.parse(json));
+  if (error) throw malformed(`not JSON: ${error.message}`);
+  return parsePolicy(value);
+}
+
+/** One source's policy, or why it cannot be read. */
 export interface PolicyReading {
   source: Source;
   policy?: Policy;
   fault?: string;
 }
 
+export function toReading(source: Source, parse: () => Policy): PolicyReading {
+  const [error, policy] = attempt<Policy, Error>(parse);
+  return error ? { source, fault: `${error.message} Ask your admin to correct it.` } : { source, policy };
+}
+
+export async function askServerPolicy(server: { policy(): Promise<unknown> }): Promise<PolicyReading> {
+  const value = await server.policy();
+  return toReading("server", () => parsePolicy(value));
+}
+
 /** All policies together. */
 export interface Rules {
-  off?: { by: Source; message: string };
+  off?: { by: Source | "user"; message: string };
   forbidden: Partial<Record<Feature, Source>>;
   forbiddenProviders: Partial<Record<string, Source>>;
   allowedPhoenixes: string[];
@@ -81,7 +101,7 @@ export interface Rules {
 
 const CLOSED: Policy = { enabled: false, forbid: FEATURE_NAMES, providers: [], allowedPhoenixes: [], skills: [] };
 
-/** The stricter wins, and where two agree the first is named. A source with no good policy forbids everything. */
+/** The stricter wins, and where two agree the first is named. A source that cannot be read forbids everything. */
 export function mergePolicies(readings: readonly PolicyReading[]): Rules {
   const policies = readings.map(({ policy = CLOSED, ...reading }) => ({
     ...reading,
@@ -123,7 +143,7 @@ export const NO_RULES = mergePolicies([]);
 
 /** The stricter of the rules and of what the user wants, and who decided. */
 export function effective(rules: Rules, feature: Feature, wanted: boolean): { value: boolean; setBy: Source | "user" } {
-  const by = rules.off?.by ?? rules.forbidden[feature];
+  const by = rules.forbidden[feature] ?? rules.off?.by;
   return by ? { value: false, setBy: by } : { value: wanted, setBy: "user" };
 }
 

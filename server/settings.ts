@@ -11,7 +11,7 @@ import {
 } from "@/agent/environment";
 import { type Credentials, type ModelChoice, PROVIDER_IDS, type ProviderId } from "@/agent/models";
 import { connectProvider } from "@/agent/providers";
-import { type Policy, parsePolicy } from "@/lib/policy";
+import { type Policy, parsePolicy, parsePolicyText } from "@/lib/policy";
 import { PerchError, toProblem } from "@/lib/problem";
 import { readSecret, readUrl } from "@/lib/typed-values";
 import { parseEndpoint } from "@/phoenix/endpoint";
@@ -70,7 +70,7 @@ function readModel(text: string, credentials: ServerSettings["credentials"]): Mo
 
 function readPolicy(file: string): Policy {
   // TextDecoder drops the byte order mark that some editors write.
-  return parsePolicy(JSON.parse(new TextDecoder().decode(readFileSync(file))));
+  return parsePolicyText(new TextDecoder().decode(readFileSync(file)));
 }
 
 const variablesOf = (provider: ProviderId): string[] =>

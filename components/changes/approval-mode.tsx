@@ -6,7 +6,9 @@ import { Banner } from "@/components/app/banner";
 import { IconButton } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { reportError } from "@/components/ui/toast";
+import { useRules } from "@/components/use-rules";
 import { engine } from "@/extension/hub/view-link";
+import { effective, whyForbidden } from "@/lib/policy";
 import { useIsCovered } from "./frame-cover";
 
 /** Elsewhere than on a Mac, the browser keeps Ctrl+T for a new tab. */
@@ -28,16 +30,20 @@ function isModeKey({ isTrusted, repeat, code, ctrlKey, altKey, metaKey, shiftKey
 }
 
 /** For the input's row of controls. */
-export function ApprovalMode({ chat: { id, bypass } }: { chat: ChatRecord }): ReactElement {
+export function ApprovalMode({ chat }: { chat: ChatRecord }): ReactElement {
+  const { id } = chat;
+  const forbidden = whyForbidden(useRules(), "bypass");
+  const bypass = chat.bypass && !forbidden;
   useEffect(() => {
     const cycle = (event: KeyboardEvent): void => {
       if (!isModeKey(event)) return;
       event.preventDefault();
-      setBypass(id, !bypass);
+      if (forbidden) reportError(forbidden);
+      else setBypass(id, !bypass);
     };
     addEventListener("keydown", cycle);
     return () => removeEventListener("keydown", cycle);
-  }, [id, bypass]);
+  }, [id, bypass, forbidden]);
 
   const trigger = (
     <IconButton
@@ -54,6 +60,7 @@ export function ApprovalMode({ chat: { id, bypass } }: { chat: ChatRecord }): Re
           key={mode.name}
           role="menuitemradio"
           aria-checked={mode.bypass === bypass}
+          disabled={mode.bypass && forbidden !== undefined}
           onSelect={() => setBypass(id, mode.bypass)}
         >
           <Check size={14} aria-hidden className={clsx("shrink-0", mode.bypass !== bypass && "invisible")} />
@@ -63,14 +70,14 @@ export function ApprovalMode({ chat: { id, bypass } }: { chat: ChatRecord }): Re
           </span>
         </MenuItem>
       ))}
-      <p className="px-2 py-1 pl-7.5 text-muted text-xs">{MODIFIER}+T switches</p>
+      <p className="px-2 py-1 pl-7.5 text-muted text-xs">{forbidden ?? `${MODIFIER}+T switches`}</p>
     </Menu>
   );
 }
 
 export function BypassBanner({ chat: { id, bypass } }: { chat: ChatRecord }): ReactElement | false {
   return (
-    bypass && (
+    effective(useRules(), "bypass", bypass).value && (
       <Banner icon={Zap} action={{ label: "Turn off", run: () => setBypass(id, false) }}>
         <strong className="font-medium text-warning">Bypass is on:</strong> reversible changes apply without asking.
       </Banner>

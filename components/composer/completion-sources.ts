@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import { CHAT_COMMANDS, matchCommands } from "@/chat/slash-commands";
+import { useRules } from "@/components/use-rules";
 import { useSettings } from "@/components/use-settings";
 import { phoenixClientFor } from "@/extension/hub/view-link";
 import { toProblem } from "@/lib/problem";
@@ -25,6 +26,7 @@ export interface Completions {
 
 /** Commands, then skills. Nothing is loaded until there is a `query`. */
 export function useCommands(query: string | undefined): Completions {
+  const teamSkills = useRules().skills;
   const ownSkills = useSettings()?.skills ?? [];
   const [builtIn, setBuiltIn] = useState<readonly Skill[]>([]);
   const isWanted = query !== undefined;
@@ -33,7 +35,7 @@ export function useCommands(query: string | undefined): Completions {
   }, [isWanted]);
 
   if (!isWanted) return { options: [] };
-  const matches = matchCommands([...CHAT_COMMANDS, ...ownSkills, ...builtIn], query);
+  const matches = matchCommands([...CHAT_COMMANDS, ...teamSkills, ...ownSkills, ...builtIn], query);
   return {
     options: matches.map(({ name, description }) => ({ text: `/${name}`, hint: description })),
   };

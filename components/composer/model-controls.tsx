@@ -6,13 +6,18 @@ import type { ChatRecord } from "@/chat/types";
 import { ModelPicker } from "@/components/setup/model-picker";
 import { IconButton } from "@/components/ui/button";
 import { reportError } from "@/components/ui/toast";
+import { useRules } from "@/components/use-rules";
 import { useSettings } from "@/components/use-settings";
 import { engine } from "@/extension/hub/view-link";
 import { saveSettings } from "@/extension/settings";
+import { whyForbidden } from "@/lib/policy";
 
 export function ModelControls({ chat }: { chat: ChatRecord }): ReactElement {
   const settings = useSettings();
-  const canSearch = supportsWebSearch(chat.model ?? settings?.model);
+  const whyNoSearch =
+    whyForbidden(useRules(), "webAccess") ??
+    (supportsWebSearch(chat.model ?? settings?.model) ? undefined : "This model has no web search");
+  const canSearch = whyNoSearch === undefined;
 
   async function choose(model: ModelChoice): Promise<void> {
     await engine.configure(chat.id, { model });
@@ -25,7 +30,7 @@ export function ModelControls({ chat }: { chat: ChatRecord }): ReactElement {
       <IconButton
         icon={Globe}
         label="Web search"
-        title={canSearch ? `Web search is ${chat.webSearch ? "on" : "off"}` : "This model has no web search"}
+        title={whyNoSearch ?? `Web search is ${chat.webSearch ? "on" : "off"}`}
         aria-pressed={canSearch && chat.webSearch}
         disabled={!canSearch}
         className="aria-pressed:bg-accent/10"

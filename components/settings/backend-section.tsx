@@ -5,6 +5,7 @@ import { readServer, type TypedServer } from "@/components/setup/typed-values";
 import { useAction } from "@/components/setup/use-action";
 import { Button } from "@/components/ui/button";
 import { engine } from "@/extension/hub/view-link";
+import { releaseHosts } from "@/extension/release-hosts";
 import { type Settings, saveSettings } from "@/extension/settings";
 import { Card, Section } from "./section";
 import { ServerFields } from "./server-fields";
@@ -22,11 +23,13 @@ export function BackendSection({
     const server = readServer(typed, backend);
     await requestHostAccess([server.url]);
     await saveSettings({ backend: server });
+    await releaseHosts(backend?.url);
     setDraft(undefined);
     return `Chats now go to ${server.url}.`;
   };
   const remove = async (): Promise<string> => {
     await saveSettings({ backend: undefined });
+    await releaseHosts(backend?.url);
     setDraft(undefined);
     return "Chats now go straight to your providers.";
   };

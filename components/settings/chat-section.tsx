@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { requestHostAccess } from "@/components/setup/host-access";
 import { Outcome, useAction } from "@/components/setup/use-action";
+import { releaseHosts } from "@/extension/release-hosts";
 import { type Settings, saveSettings } from "@/extension/settings";
 import { Card, Section } from "./section";
 import { SwitchRow } from "./switch-row";
@@ -17,6 +18,7 @@ export function ChatSection({ settings }: { settings: Settings }): ReactElement 
   const saveSwitch = async (key: (typeof SWITCHES)[number][0], checked: boolean): Promise<void> => {
     if (key === "docsSearch" && checked) await requestHostAccess([settings.docsUrl]);
     await saveSettings({ [key]: checked });
+    await releaseHosts(settings.docsUrl);
   };
   return (
     <Section title="Chat">
@@ -26,6 +28,7 @@ export function ChatSection({ settings }: { settings: Settings }): ReactElement 
             key={key}
             title={title}
             detail={detail}
+            feature={key === "temporaryByDefault" ? undefined : key}
             checked={settings[key]}
             onChange={(checked) => action.run(() => saveSwitch(key, checked))}
           />

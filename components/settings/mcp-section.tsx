@@ -2,7 +2,10 @@ import { without } from "es-toolkit";
 import { Plus, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
+import { useRules } from "@/components/use-rules";
+import { releaseHosts } from "@/extension/release-hosts";
 import { type Settings, updateSettings } from "@/extension/settings";
+import { whyForbidden } from "@/lib/policy";
 import type { McpServer } from "@/shell/types";
 import { EditableRow } from "./editable-row";
 import { McpServerDialog } from "./mcp-server-dialog";
@@ -15,6 +18,11 @@ function revoke(name: string, tool: string): Promise<void> {
       server.name === name ? { ...server, allowedTools: without(server.allowedTools, tool) } : server,
     ),
   }));
+}
+
+async function remove({ name, url }: McpServer): Promise<void> {
+  await updateSettings(({ mcpServers }) => ({ mcpServers: withoutNamed(mcpServers, name) }));
+  await releaseHosts(url);
 }
 
 function AllowedTools({ server: { name, allowedTools } }: { server: McpServer }): ReactElement {
@@ -33,8 +41,16 @@ function AllowedTools({ server: { name, allowedTools } }: { server: McpServer })
 
 export function McpSection({ settings }: { settings: Settings }): ReactElement {
   const [editing, setEditing] = useState<{ saved?: McpServer }>();
+  const forbidden = whyForbidden(useRules(), "mcpServers");
   return (
-    <Section title="MCP servers" summary="Your own servers, over streamable HTTP. Perch asks before it calls a tool.">
+    <Section
+      title="MCP servers"
+      summary={
+        forbidden
+          ? `Not in use. ${forbidden}`
+          : "Your own servers, over streamable HTTP. Perch asks before it calls a tool."
+      }
+    >
       <Card>
         {settings.mcpServers.map((server) => (
           <div key={server.name} className="flex flex-col gap-1.5">
@@ -43,13 +59,13 @@ export function McpSection({ settings }: { settings: Settings }): ReactElement {
               detail={server.url.replace(/\?.*/, "?…")}
               consequence="Perch forgets its address, its token and the tools that you allowed."
               onEdit={() => setEditing({ saved: server })}
-              onRemove={() => updateSettings((now) => ({ mcpServers: withoutNamed(now.mcpServers, server.name) }))}
+              onRemove={() => remove(server)}
             />
             <AllowedTools server={server} />
           </div>
         ))}
         <div>
-          <Button onClick={() => setEditing({})}>
+          <Button disabled={forbidden !== undefined} onClick={() => setEditing({})}>
             <Plus size={14} aria-hidden /> Add a server
           </Button>
         </div>

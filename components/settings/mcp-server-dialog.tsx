@@ -6,6 +6,7 @@ import { useAction } from "@/components/setup/use-action";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
+import { releaseHosts } from "@/extension/release-hosts";
 import { updateSettings } from "@/extension/settings";
 import { PerchError } from "@/lib/problem";
 import { type McpServer, PHOENIX_SERVER } from "@/shell/types";
@@ -34,6 +35,7 @@ export function McpServerDialog({ saved, onClose }: { saved?: McpServer; onClose
       const same = mcpServers.find((other) => other.name === saved?.name && other.url === server.url);
       return { mcpServers: putNamed(mcpServers, { ...server, allowedTools: same?.allowedTools ?? [] }, saved?.name) };
     });
+    await releaseHosts(saved?.url);
     onClose();
   };
 

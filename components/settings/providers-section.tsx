@@ -2,14 +2,17 @@ import { useLiveQuery } from "dexie-react-hooks";
 import { compact } from "es-toolkit";
 import { Plus } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { PROVIDERS } from "@/agent/catalog";
+import { originsFor, PROVIDERS } from "@/agent/catalog";
 import type { Credentials, ModelChoice, ProviderId } from "@/agent/models";
 import { ProviderForm } from "@/components/setup/provider-form";
 import { DIRECT_PROVIDERS } from "@/components/setup/provider-select";
 import { secretHint } from "@/components/setup/typed-values";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { useRules } from "@/components/use-rules";
+import { releaseHosts } from "@/extension/release-hosts";
 import { readSavedCredentials, type Settings, saveCredentials, updateSettings } from "@/extension/settings";
+import { SOURCES } from "@/lib/policy";
 import { EditableRow } from "./editable-row";
 import { Card, Section } from "./section";
 
@@ -21,13 +24,15 @@ function describe(provider: ProviderId, credentials: Credentials): string {
   return compact(values).join(" · ") || "At its usual address";
 }
 
-async function removeProvider(provider: ProviderId): Promise<void> {
+async function removeProvider(provider: ProviderId, credentials: Credentials): Promise<void> {
   await saveCredentials(provider, undefined);
   await updateSettings(({ model }) => ({ model: model?.provider === provider ? undefined : model }));
+  await releaseHosts(...originsFor(provider, credentials));
 }
 
 export function ProvidersSection({ settings }: { settings: Settings }): ReactElement {
   const saved = useLiveQuery(readSavedCredentials) ?? {};
+  const { forbiddenProviders } = useRules();
   const [editing, setEditing] = useState<ProviderId>();
   const finish = async (tested: ModelChoice): Promise<void> => {
     await updateSettings(({ model }) => ({ model: model ?? tested }));
@@ -46,16 +51,17 @@ export function ProvidersSection({ settings }: { settings: Settings }): ReactEle
       <Card>
         {DIRECT_PROVIDERS.map((provider) => {
           const credentials = saved[provider];
+          const forbiddenBy = forbiddenProviders[provider];
           return (
             credentials && (
               <EditableRow
                 key={provider}
                 name={PROVIDERS[provider].label}
-                detail={describe(provider, credentials)}
+                detail={forbiddenBy ? `Forbidden by ${SOURCES[forbiddenBy]}.` : describe(provider, credentials)}
                 consequence="Perch forgets its keys. Chats that use its models will need another."
                 // With a backend set, a test would not reach the provider.
                 onEdit={remote ? undefined : () => setEditing(provider)}
-                onRemove={() => removeProvider(provider)}
+                onRemove={() => removeProvider(provider, credentials)}
               />
             )
           );
@@ -63,7 +69,9 @@ export function ProvidersSection({ settings }: { settings: Settings }): ReactEle
         <div>
           <Button
             disabled={remote !== undefined}
-            onClick={() => setEditing(DIRECT_PROVIDERS.find((provider) => !saved[provider]) ?? "anthropic")}
+            onClick={() =>
+              setEditing(DIRECT_PROVIDERS.find((id) => !saved[id] && !forbiddenProviders[id]) ?? "anthropic")
+            }
           >
             <Plus size={14} aria-hidden /> Add a provider
           </Button>

@@ -7,6 +7,7 @@ import { ChatSection } from "./chat-section";
 import { McpSection } from "./mcp-section";
 import { ModelSection } from "./model-section";
 import { OverlaySection } from "./overlay-section";
+import { PolicySection } from "./policy-section";
 import { PrivacySection } from "./privacy-section";
 import { ProvidersSection } from "./providers-section";
 import { SitesSection } from "./sites-section";
@@ -23,6 +24,7 @@ const SECTIONS = Object.entries({
   ...(!import.meta.env.FIREFOX && { Overlay: OverlaySection }),
   Skills: SkillsSection,
   "MCP servers": McpSection,
+  Policy: PolicySection,
   Privacy: PrivacySection,
 });
 

@@ -6,6 +6,7 @@ import type { ModelChoice, ProviderId } from "@/agent/models";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { openSettings } from "@/components/ui/open-settings";
+import { useRules } from "@/components/use-rules";
 import { useSettings } from "@/components/use-settings";
 import { readSavedCredentials } from "@/extension/settings";
 import { ModelGroup } from "./model-group";
@@ -30,6 +31,7 @@ function labelOf(model: ModelChoice | undefined): string | undefined {
 
 export function ModelPicker({ phoenix, value, onChange, temporary, forScans }: ModelPickerProps): ReactElement | null {
   const settings = useSettings();
+  const { forbiddenProviders } = useRules();
   const credentials = useLiveQuery(readSavedCredentials);
   const [dialog, setDialog] = useState<"other" | "phoenix">();
   if (!settings || !credentials) return null;
@@ -40,7 +42,7 @@ export function ModelPicker({ phoenix, value, onChange, temporary, forScans }: M
   // A backend has keys of its own, which this browser knows nothing of.
   const providers: ProviderId[] = DIRECT_PROVIDERS.filter(
     (provider) => settings.server?.providers.includes(provider) ?? (settings.backend || credentials[provider]),
-  );
+  ).filter((provider) => !forbiddenProviders[provider]);
   const inUse = [current, settings.model].filter((model) => model !== undefined);
   const choose = (model: ModelChoice): void =>
     // A model that is in use keeps the context window stated for it.
@@ -73,7 +75,7 @@ export function ModelPicker({ phoenix, value, onChange, temporary, forScans }: M
           />
         ))}
         {providers.length > 0 && <DropdownMenu.Separator className="my-1 h-px bg-line" />}
-        {phoenix && !remote && (
+        {phoenix && !remote && !forbiddenProviders.phoenix && (
           <MenuItem disabled={temporary} onSelect={() => setDialog("phoenix")}>
             {temporary ? "Phoenix's models: not in a temporary chat" : "Phoenix's models…"}
           </MenuItem>

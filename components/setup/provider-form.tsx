@@ -3,8 +3,11 @@ import { type ReactElement, useState } from "react";
 import { originsFor, PROVIDERS } from "@/agent/catalog";
 import { listModels } from "@/agent/list-models";
 import type { Credentials, ModelChoice, ProviderId } from "@/agent/models";
+import { whyProviderForbidden } from "@/agent/policy";
 import { Button } from "@/components/ui/button";
+import { useRules } from "@/components/use-rules";
 import { engine } from "@/extension/hub/view-link";
+import { releaseHosts } from "@/extension/release-hosts";
 import { readSavedCredentials, type Settings, saveCredentials, tryCredentials } from "@/extension/settings";
 import { PerchError } from "@/lib/problem";
 import { CredentialFields } from "./credential-fields";
@@ -42,9 +45,11 @@ export function ProviderForm({ settings, initialProvider, submitLabel, onSaved }
   const { provider, typed, names, name } = draft;
   const saved = useLiveQuery(readSavedCredentials)?.[provider];
   const action = useAction();
+  const forbidden = whyProviderForbidden(useRules(), provider);
 
   const reachProvider = async (): Promise<Credentials> => {
     if (!settings.consented) throw new PerchError("consent-needed", "Agree under Privacy first, then try again.");
+    if (forbidden) throw new PerchError("forbidden", forbidden);
     const credentials = readTypedCredentials(provider, typed, saved);
     await requestHostAccess([...originsFor(provider, credentials), ...(settings.docsSearch ? [settings.docsUrl] : [])]);
     return credentials;
@@ -66,6 +71,7 @@ export function ProviderForm({ settings, initialProvider, submitLabel, onSaved }
   const save = async (): Promise<void> => {
     const { credentials, model } = await test();
     await saveCredentials(provider, credentials);
+    if (saved) await releaseHosts(...originsFor(provider, saved));
     await onSaved(model);
   };
   const type = (next: Credentials): void => {
@@ -94,6 +100,7 @@ export function ProviderForm({ settings, initialProvider, submitLabel, onSaved }
         value={provider}
         onChange={(chosen) => setDraft(newDraft(chosen, settings))}
       />
+      {forbidden && !action.outcome && <p className="text-warning">{forbidden}</p>}
       <CredentialFields provider={provider} typed={typed} saved={saved} onChange={type} />
       {PROVIDERS[provider].models.length === 0 && (
         <Button className="self-start" onClick={() => action.run(list)}>

@@ -1,6 +1,9 @@
 import { browser } from "wxt/browser";
 import { ChatEngine } from "@/chat/engine";
+import { governHost } from "@/chat/governed-host";
+import type { EngineHost } from "@/chat/host";
 import { isExtensionPage } from "@/extension/messages";
+import { browserGovernance } from "@/extension/policy/governance";
 import { readProjectNotes, saveProjectNotes } from "@/extension/project-notes";
 import { scanStore } from "@/extension/scan-store";
 import { openBrowserShell } from "@/extension/shell";
@@ -36,7 +39,7 @@ export async function runHub(): Promise<void> {
     if (!worker) throw new PerchError("disconnected", BACKGROUND_LOST);
     return remoteFetch(worker.remote)(url, init);
   };
-  const engine = new ChatEngine({
+  const host: EngineHost = {
     backend,
     allowMcpTool,
     store: homeChats,
@@ -51,7 +54,8 @@ export async function runHub(): Promise<void> {
     phoenix: (baseUrl) => ({ baseUrl, fetch: phoenixFetch(tabs, baseUrl) }),
     tab: (baseUrl, tabId) => (name, input) => background.drivePage(tabId, baseUrl, name, input),
     warmUpBackend: () => void workers.reach(BACKGROUND_PORT).catch(() => {}),
-  });
+  };
+  const engine = new ChatEngine(governHost(host, browserGovernance(host.phoenix)));
 
   browser.runtime.onConnect.addListener((port) => {
     const { name, sender } = port;

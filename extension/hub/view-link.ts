@@ -6,7 +6,7 @@ import { proxyCalls } from "@/extension/messages";
 import type { ScanCommands } from "@/jobs/scan/types";
 import { remoteFetch } from "@/lib/remote-fetch";
 import type { Remote } from "@/lib/rpc";
-import { PhoenixClient } from "@/phoenix/client";
+import { PhoenixClient, type PhoenixConnection } from "@/phoenix/client";
 import {
   backgroundService,
   type HubForView,
@@ -83,6 +83,10 @@ export function watchTopic(topic: Topic, listener: () => void): () => void {
   return () => topicWatchers.delete(watcher);
 }
 
+export function phoenixConnectionFor(baseUrl: string): PhoenixConnection {
+  return { baseUrl, fetch: toPhoenix(remoteFetch(hub), baseUrl) };
+}
+
 export function phoenixClientFor(baseUrl: string, signal?: AbortSignal): PhoenixClient {
-  return new PhoenixClient({ baseUrl, fetch: toPhoenix(remoteFetch(hub), baseUrl) }, signal);
+  return new PhoenixClient(phoenixConnectionFor(baseUrl), signal);
 }

@@ -4,7 +4,10 @@ import { browser } from "wxt/browser";
 import { z } from "zod";
 import { database } from "@/extension/database";
 import { isExtensionPage, type Sender } from "@/extension/messages";
-import { readSettings } from "@/extension/settings";
+import { onPolicyChange } from "@/extension/policy/changes";
+import { readRules } from "@/extension/policy/rules";
+import { releaseHosts } from "@/extension/release-hosts";
+import { readSettings, type Settings } from "@/extension/settings";
 import { type BackgroundForTab, backgroundForTab, sitesService, tabService } from "./protocol";
 import { BRIDGE_SCRIPT, CONTENT_SCRIPT, originOf, startContentScript } from "./scripts";
 import { patternOf, turnSiteOff } from "./site-access";
@@ -14,12 +17,11 @@ const PLACES_KEY = "overlayPlaces";
 const boxSchema = z.object({ right: z.number(), bottom: z.number(), width: z.number(), height: z.number() });
 const placesSchema = z.object({ frame: boxSchema.optional(), launcher: boxSchema.optional() }).catch({});
 
-/** A registration's id is its site. Permissions that Perch holds for other reasons, such as a model's host, stay. */
+/** A registration's id is its site. */
 async function syncRegistrations(sites: string[]): Promise<void> {
   const registered = (await browser.scripting.getRegisteredContentScripts()).map(({ id }) => id);
   for (const site of registered.filter((id) => !sites.includes(id))) {
-    // The browser refuses to give up an access that a policy or the manifest granted.
-    await browser.permissions.remove({ origins: [patternOf(site)] }).catch(() => {});
+    await releaseHosts(site);
     await browser.scripting.unregisterContentScripts({ ids: [site] });
   }
   for (const site of new Set(sites.filter((id) => !registered.includes(id)))) {
@@ -39,14 +41,19 @@ async function syncTabs(sites: string[]): Promise<void> {
   }
 }
 
+/** While Perch is off, its sites stay registered and each content script ends at once. */
+async function sitesInUse(settings: Settings): Promise<string[]> {
+  return (await readRules(settings)).off ? [] : settings.sites;
+}
+
 const syncing = new Mutex();
 
 async function syncSites(): Promise<void> {
   await syncing.acquire();
   try {
-    const { sites } = await readSettings();
-    await syncRegistrations(sites);
-    await syncTabs(sites);
+    const settings = await readSettings();
+    await syncRegistrations(settings.sites);
+    await syncTabs(await sitesInUse(settings));
     void tellViews();
   } finally {
     syncing.release();
@@ -64,9 +71,10 @@ function functionsForTab({ tab, origin = "", documentId }: Sender): BackgroundFo
   if (tabId === undefined || !documentId) return undefined;
   return {
     async readTabSettings() {
-      const { sites, launcher, shortcut } = await readSettings();
+      const settings = await readSettings();
+      const { launcher, shortcut } = settings;
       const places = placesSchema.parse((await database.settings.get(PLACES_KEY))?.value);
-      return sites.includes(origin) ? { launcher, shortcut, places } : null;
+      return (await sitesInUse(settings)).includes(origin) ? { launcher, shortcut, places } : null;
     },
     async startBridge() {
       const target = { tabId, documentIds: [documentId] };
@@ -86,5 +94,8 @@ export function serveSites(): void {
   backgroundForTab.serve(functionsForTab);
   sitesService.serve((sender) => (isExtensionPage(sender) ? { syncSites } : undefined));
   // Fires at each start of the worker too.
-  liveQuery(() => database.settings.bulkGet(["sites", "launcher", "shortcut"])).subscribe(syncSites);
+  liveQuery(() => database.settings.bulkGet(["sites", "enabled", "server", "launcher", "shortcut"])).subscribe(
+    syncSites,
+  );
+  onPolicyChange(syncSites);
 }

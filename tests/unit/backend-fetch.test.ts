@@ -9,7 +9,10 @@ import { test } from "@/tests/support/vitest";
 import { events, startCanned } from "@/tests/support/wire";
 
 const getPlatformInfo = vi.hoisted(() => vi.fn());
-vi.mock("wxt/browser", () => ({ browser: { runtime: { getPlatformInfo } } }));
+const readManaged = vi.hoisted(() => vi.fn(async () => ({})));
+vi.mock("wxt/browser", () => ({
+  browser: { runtime: { getPlatformInfo }, storage: { managed: { get: readManaged } } },
+}));
 
 const backend = createBackendFetch(() => fetch);
 
