@@ -1,6 +1,7 @@
 import { PerchError, type ProblemKind } from "@/lib/problem";
 import { PROVIDERS } from "./catalog";
-import type { Credentials, ProviderId } from "./models";
+import { hideSecrets } from "@/lib/secrets";
+import { type Credentials, type ProviderId, secretsOf } from "./models";
 
 /** Who was called. */
 export interface Callee {
@@ -42,14 +43,6 @@ const UNKNOWN_MODEL =
   /model_not_found|DeploymentNotFound|model identifier is invalid|model.{0,80}(not found|not exist)/i;
 const FILTERED = /content.?filter|content management policy|content_policy/i;
 const OVERLOADED = /overloaded|high demand|serviceUnavailable/i;
-
-function redact(text: string, { apiKey, secretAccessKey, sessionToken, accessKeyId }: Credentials): string {
-  return [apiKey, secretAccessKey, sessionToken, accessKeyId].reduce<string>((safe, typed) => {
-    const secret = typed?.trim() ?? "";
-    // A stand-in such as "x" is no secret, and replacing it would garble the text.
-    return secret.length < 6 ? safe : safe.replaceAll(secret, "[key]");
-  }, text);
-}
 
 export function unreachable({ provider, baseUrl }: Callee): PerchError {
   const isLocal = provider === "ollama" || provider === "lmstudio";
@@ -135,6 +128,6 @@ function diagnose(failure: Failure, { provider, model, baseUrl }: Callee): [Prob
 /** The cause and the next step, then the provider's own words without any key in them. */
 export function explainFailure(failure: Failure, callee: Callee): PerchError {
   const [kind, advice] = diagnose(failure, callee);
-  const quote = redact(failure.message, callee.credentials).replace(/\s+/g, " ").trim().slice(0, QUOTE_LENGTH);
+  const quote = hideSecrets(failure.message, secretsOf(callee.credentials)).replace(/\s+/g, " ").trim().slice(0, QUOTE_LENGTH);
   return new PerchError(kind, quote ? `${advice} It said: ${quote}` : advice);
 }

@@ -24,6 +24,10 @@ export type ProviderId = (typeof PROVIDER_IDS)[number];
 export type ModelChoice = z.infer<typeof modelChoiceSchema>;
 export type Credentials = z.infer<typeof credentialsSchema>;
 
+export function secretsOf({ apiKey, secretAccessKey, sessionToken, accessKeyId }: Credentials): (string | undefined)[] {
+  return [apiKey, secretAccessKey, sessionToken, accessKeyId];
+}
+
 const DEFAULT_CONTEXT_TOKENS = 128_000;
 
 /** A local server's window is whatever it loaded the model with, which is far below what the model could take. */

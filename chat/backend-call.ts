@@ -116,7 +116,8 @@ export async function askPlainly(
   route: ModelRoute,
   text: string,
   signal: AbortSignal,
+  call = callBackend,
 ): Promise<string> {
   const messages: UIMessage[] = [{ id: generateId(), role: "user", parts: [{ type: "text", text }] }];
-  return textOf(await callBackend(backend, { ...route, id: generateId(), mode: "plain", messages }, signal)).trim();
+  return textOf(await call(backend, { ...route, id: generateId(), mode: "plain", messages }, signal)).trim();
 }

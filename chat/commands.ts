@@ -2,7 +2,7 @@ import type { ModelChoice } from "@/agent/models";
 import type { PageContext } from "@/page/context";
 import type { ShellOutput } from "@/shell/types";
 import type { Answers } from "@/tools/tool";
-import type { ChatListing, ChatOptions, UserInput } from "./types";
+import type { ChatListing, ChatOptions, Rating, UserInput } from "./types";
 
 export interface ChatQuery {
   phoenix: string;
@@ -40,6 +40,8 @@ export interface ChatCommands {
   rewind(chatId: string, messageId: string): Promise<void>;
   /** Like `rewind`, in a copy of the chat. Resolves with the copy's id. */
   branch(chatId: string, messageId: string): Promise<string>;
+  /** Annotates the trace of a recorded answer. `null` takes the rating back. */
+  rate(chatId: string, messageId: string, rating: Rating | null): Promise<void>;
 
   /** Makes one tiny call the way a chat would, and rejects with the reason if it fails. */
   testModel(model: ModelChoice | undefined, phoenix?: string): Promise<void>;

@@ -21,7 +21,7 @@ import { OpenChats } from "./open-chats";
 import { branchAt, rewindTo } from "./rewind";
 import { openScanDesk } from "./scans";
 import { toTitle } from "./title";
-import type { ChatListing, ChatOptions, ChatRecord, ChatUpdate, UserInput } from "./types";
+import type { ChatListing, ChatOptions, ChatRecord, ChatUpdate, Rating, UserInput } from "./types";
 
 const MODEL_TEST_TIMEOUT_MS = 60_000;
 
@@ -77,11 +77,12 @@ export class ChatEngine implements ChatCommands {
     return { record: chat.state.record, answer: last?.role === "assistant" ? textOf(last) : "" };
   }
 
-  /** Ends every turn, shell and scan. */
+  /** Ends every turn, shell and scan, and waits for traces that are on their way. */
   async close(): Promise<void> {
     // First, or the end of their scripts would cancel them.
     await this.scans.close();
     await Promise.all(this.#chats.all.map((chat) => chat.close()));
+    await Promise.all(this.#chats.all.map((chat) => chat.tracer.flush()));
   }
 
   /** Stops the stored chats' turns while `move` gives the host another store, then reads them from there. */
@@ -201,6 +202,10 @@ export class ChatEngine implements ChatCommands {
     const { state } = this.#chats.add(branchAt((await this.#chats.get(chatId)).state, messageId));
     await state.save();
     return state.record.id;
+  }
+
+  async rate(chatId: string, messageId: string, rating: Rating | null): Promise<void> {
+    await (await this.#chats.get(chatId)).tracer.rate(messageId, rating);
   }
 
   async testModel(model: ModelChoice | undefined, phoenix?: string): Promise<void> {

@@ -8,6 +8,7 @@ import type { PhoenixConnection } from "@/phoenix/client";
 import type { McpServer, Shell } from "@/shell/types";
 import type { Skill } from "@/skills/skill";
 import type { ChatStore } from "./store";
+import type { TracingPreferences } from "./tracing/preferences";
 
 export interface Preferences {
   model?: ModelChoice;
@@ -19,6 +20,8 @@ export interface Preferences {
   toolsOff: string[];
   skills: readonly Skill[];
   mcpServers: readonly McpServer[];
+  /** Left out, no turn is traced. */
+  tracing?: TracingPreferences;
 }
 
 /** What the engine needs of the place where it runs: the extension's hub, or a terminal. */
@@ -39,6 +42,8 @@ export interface EngineHost {
   projectNotes?(phoenix: string): ProjectNotes;
   /** Reaches the page in one tab, for as long as that tab shows this Phoenix. */
   tab?(phoenix: string, tabId: number): TabCall;
+  /** The keys and tokens that the host holds, to keep them out of traces. */
+  secrets?(): Promise<(string | undefined)[]>;
   /** Lets a tool of the user's MCP server run without asking from now on. */
   allowMcpTool?(server: string, tool: string): Promise<void>;
 }

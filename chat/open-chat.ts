@@ -18,6 +18,7 @@ import type { EngineHost, Preferences } from "./host";
 import { awaitsNextStep, isAnswered, type ToolCall, toolCallsOf, withCallsInterrupted } from "./messages";
 import { Questions } from "./questions";
 import { provisionalTitle, writeTitle } from "./title";
+import { Tracer } from "./tracing/tracer";
 import { modelRouteOf, runTurn } from "./turn";
 import { TokenBudget } from "./turn-guard";
 import type { UserInput } from "./types";
@@ -29,6 +30,7 @@ const STOPPED_SCRIPT: ShellOutput = { stdout: "", stderr: "Stopped.\n", exitCode
 export class OpenChat {
   readonly questions: Questions;
   readonly shell: ChatShell;
+  readonly tracer: Tracer;
   readonly #approvals: Approvals;
   readonly #terminalApprovals: Approvals;
   readonly #briefer: Briefer;
@@ -47,6 +49,7 @@ export class OpenChat {
     this.#approvals = new Approvals(desk, state, this.questions, host);
     this.#terminalApprovals = new Approvals(desk, state, this.questions, host, { fromTerminal: true });
     this.shell = new ChatShell(state, host, scans);
+    this.tracer = new Tracer(state, host);
     this.#briefer = new Briefer(state.record.phoenix, host);
     this.followStore();
   }
@@ -199,7 +202,7 @@ export class OpenChat {
 
   #startTurn(preferences: Preferences): void {
     const stop = new AbortController();
-    this.state.update({ activity: "working", problem: undefined, updatedAt: nextUpdateTime() });
+    this.state.update({ activity: "working", problem: undefined, traceProblem: undefined, updatedAt: nextUpdateTime() });
     this.#turn = {
       stop,
       ended: this.#runTurn(preferences, stop.signal).then((problem) => this.#endTurn(problem, preferences)),
@@ -209,6 +212,7 @@ export class OpenChat {
   async #runTurn(preferences: Preferences, signal: AbortSignal): Promise<Problem | undefined> {
     const { state, host, shell } = this;
     const budget = new TokenBudget(preferences.maxTurnTokens);
+    const span = this.tracer.startTurn(preferences);
     try {
       await state.save();
       const turn = runTurn({
@@ -219,6 +223,7 @@ export class OpenChat {
         shell,
         budget,
         signal,
+        span,
         briefer: this.#briefer,
         approvals: this.#approvals,
         ask: (items) => this.questions.ask(items, signal),
@@ -226,11 +231,14 @@ export class OpenChat {
       // The Worker starts while the model thinks.
       shell.warmUp();
       await turn;
+      this.tracer.endTurn(span, "answered");
       void this.#nameChat(preferences);
       return undefined;
     } catch (error) {
       state.noteIfConflict(error);
-      return signal.aborted ? undefined : toProblem(error);
+      const problem = signal.aborted ? undefined : toProblem(error);
+      this.tracer.endTurn(span, problem ?? "stopped");
+      return problem;
     }
   }
 

@@ -74,7 +74,7 @@ export class OpenChats {
     this.#chats.delete(id);
     this.#chats.set(id, chat);
     for (const old of this.all.slice(0, -RECENT_CHATS)) {
-      if (old.isBusy || old.state.isWatched) continue;
+      if (old.isBusy || old.tracer.isBusy || old.state.isWatched) continue;
       if (old.state.isOnlyCopy) old.shell.close();
       else if (!old.state.isEmpty) this.remove(old);
     }

@@ -31,7 +31,7 @@ export function branchAt({ record, messages, fileVersions }: ChatState, messageI
   const copy = new ChatState({
     record: {
       ...newRecord(record.phoenix, record.temporary),
-      ...pick(record, ["model", "webSearch", "page"]),
+      ...pick(record, ["model", "webSearch", "page", "ratings"]),
       title: toTitle(`Branch of ${record.title}`),
     },
     messages: [...messages],

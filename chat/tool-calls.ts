@@ -13,12 +13,15 @@ import {
   withMetadata,
   withOutcome,
 } from "./messages";
+import { endToolSpan, startToolSpan } from "./tracing/instrument";
+import type { Span } from "./tracing/span";
 import type { ChatMessage } from "./types";
 
 export interface CallScope {
   showDetails(details: unknown): void;
   /** Says that the call now waits for the user, so that the next call need not. */
   letNextCallStart(): void;
+  span?: Span;
 }
 
 export interface Toolbox {
@@ -43,7 +46,7 @@ async function runCall(
 }
 
 /** Answers the open calls of the chat's last message, in order. Aborting leaves the rest unanswered. */
-export async function answerCalls(state: ChatState, toolbox: Toolbox, signal: AbortSignal): Promise<void> {
+export async function answerCalls(state: ChatState, toolbox: Toolbox, signal: AbortSignal, parent?: Span): Promise<void> {
   const position = state.messages.length - 1;
   const step = state.messages[position];
   const edit = (change: (message: ChatMessage) => ChatMessage, streaming = false): void => {
@@ -57,16 +60,19 @@ export async function answerCalls(state: ChatState, toolbox: Toolbox, signal: Ab
         (message) => withMetadata(message, { details: { ...message.metadata?.details, [call.toolCallId]: details } }),
         true,
       );
+    const span = startToolSpan(parent, call);
     const outcome = await runCall(
       call,
       toolbox,
-      toolbox.contextFor({ showDetails, letNextCallStart }),
+      toolbox.contextFor({ showDetails, letNextCallStart, span }),
       step?.metadata?.details?.[call.toolCallId],
     ).then(
       (output): CallOutcome => ({ state: "output-available", output }),
       (error: unknown): CallOutcome => ({ state: "output-error", errorText: toProblem(error).message }),
     );
     edit((message) => withOutcome(message, outcome, (other) => other === call));
+    const details = state.messages[position]?.metadata?.details?.[call.toolCallId];
+    if (!signal.aborted) endToolSpan(span, { ...call, ...outcome } as ToolCall, details);
   };
 
   const answering: Promise<void>[] = [];

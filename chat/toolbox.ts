@@ -2,31 +2,38 @@ import { noop, once } from "es-toolkit";
 import { awaitExperiments } from "@/jobs/await-experiments";
 import { PhoenixClient } from "@/phoenix/client";
 import { clientTools } from "@/tools/index";
-import type { ToolContext } from "@/tools/tool";
+import type { SubagentProgress, ToolContext } from "@/tools/tool";
 import { actOnPage } from "./chat-page";
 import type { Ask } from "./questions";
 import { scanCallsOfChat, waitForScan } from "./scans";
 import type { CallScope, Toolbox } from "./tool-calls";
+import type { Span } from "./tracing/span";
 import type { TurnSetting } from "./turn";
 import { freePath } from "./workspace";
+
+interface TurnTools {
+  outputLimit: number;
+  runSubagent(task: string, onProgress: (progress: SubagentProgress) => void, span: Span | undefined): Promise<string>;
+}
 
 /** The tools that a turn may run, and what they reach through their context. */
 export function createToolbox(
   setting: TurnSetting,
-  turn: Pick<ToolContext<unknown>, "outputLimit" | "runSubagent">,
+  turn: TurnTools,
 ): Toolbox {
   const { state, shell, preferences, mode, approvals, ask, signal } = setting;
   const offered = Object.entries(clientTools).filter(
     ([name, tool]) => !preferences.toolsOff.includes(name) && (tool.forSubagents || mode === "chat"),
   );
 
-  const contextFor = ({ showDetails, letNextCallStart }: CallScope): ToolContext<unknown> => {
+  const contextFor = ({ showDetails, letNextCallStart, span }: CallScope): ToolContext<unknown> => {
     const askAndStepAside: Ask = (items) => {
       letNextCallStart();
       return ask(items);
     };
     return {
-      ...turn,
+      outputLimit: turn.outputLimit,
+      runSubagent: (task, onProgress) => turn.runSubagent(task, onProgress, span),
       signal,
       showDetails,
       skills: preferences.skills,

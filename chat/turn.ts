@@ -3,7 +3,7 @@ import { contextTokensOf, type ModelChoice } from "@/agent/models";
 import { unlessAborted } from "@/lib/abort";
 import { PerchError, toProblem } from "@/lib/problem";
 import type { Approvals } from "./approvals";
-import { askPlainly, callBackend, type ModelRoute } from "./backend-call";
+import { askPlainly, type ModelRoute } from "./backend-call";
 import type { Briefer } from "./briefer";
 import { listPageActions } from "./chat-page";
 import type { ChatShell } from "./chat-shell";
@@ -17,6 +17,8 @@ import { toRequestMessages } from "./request-history";
 import { runSubagent } from "./subagent";
 import { answerCalls } from "./tool-calls";
 import { createToolbox } from "./toolbox";
+import { callingUnder, traceSubagent } from "./tracing/instrument";
+import type { Span } from "./tracing/span";
 import { LoopWatch, type TokenBudget } from "./turn-guard";
 import type { ChatMessage } from "./types";
 
@@ -37,6 +39,8 @@ export interface TurnSetting {
   budget: TokenBudget;
   ask: Ask;
   signal: AbortSignal;
+  /** Of the agent whose turn it is, if it is traced. */
+  span?: Span;
 }
 
 export function modelRouteOf({ record }: ChatState, preferences: Preferences): ModelRoute {
@@ -145,10 +149,11 @@ class Turn {
   }
 
   async #compact(focus?: string): Promise<void> {
-    const { state, host, signal } = this.setting;
+    const { state, host, signal, span } = this.setting;
+    const call = callingUnder(span, "compaction");
     state.update({ activity: "compacting" });
     try {
-      const ask = (prompt: string): Promise<string> => askPlainly(host.backend, this.#route, prompt, signal);
+      const ask = (prompt: string): Promise<string> => askPlainly(host.backend, this.#route, prompt, signal, call);
       state.append(await summarize(state.messages, { windowTokens: this.#windowTokens, focus, ask }));
     } finally {
       state.update({ activity: "working" });
@@ -158,14 +163,14 @@ class Turn {
 
   /** Resolves with the model's step, or with nothing if it had no more to say. */
   async #step(): Promise<ChatMessage | undefined> {
-    const { state, host, mode, preferences, budget, signal } = this.setting;
+    const { state, host, mode, preferences, budget, signal, span } = this.setting;
     const position = state.messages.length;
     const { id, webSearch } = state.record;
     const messages = toRequestMessages(state.messages, this.#model);
     const session = await state.session();
     const request = { ...this.#route, id, mode, messages, session, webSearch, toolsOff: preferences.toolsOff };
 
-    const step = await callBackend(host.backend, request, signal, (partial) => {
+    const step = await callingUnder(span)(host.backend, request, signal, (partial) => {
       if (partial.parts.some((part) => part.type !== "step-start"))
         state.setMessage(position, partial, { streaming: true });
     }).catch((error: unknown) => {
@@ -199,12 +204,13 @@ class Turn {
   }
 
   async #answerCalls(): Promise<void> {
-    const { state, shell, signal } = this.setting;
+    const { state, shell, signal, span } = this.setting;
     const toolbox = createToolbox(this.setting, {
       outputLimit: pieceLimit(this.#windowTokens),
-      runSubagent: (task, onProgress) => runSubagent(this.setting, runTurn, task, onProgress),
+      runSubagent: (task, onProgress, callSpan) =>
+ traceSubagent(callSpan, task, signal, (own) => runSubagent({ ...this.setting, span: own }, runTurn, task, onProgress)),
     });
-    await answerCalls(state, toolbox, signal);
+    await answerCalls(state, toolbox, signal, span);
     await state.save({ answersCalls: true });
     shell.checkAccess();
     const step = state.messages.at(-1);

@@ -29,6 +29,8 @@ export interface MessageMetadata {
   usage?: Usage;
   /** The stream was stopped or cut before its end. */
   incomplete?: true;
+  /** The trace of its turn in the chat's Phoenix. */
+  traceId?: string;
   /** What each tool showed for its card, by tool call id. */
   details?: Record<string, unknown>;
 }
@@ -59,6 +61,8 @@ export interface Question {
   items: QuestionItem[];
 }
 
+export type Rating = "up" | "down";
+
 /** A chat without its messages. */
 export interface ChatRecord {
   id: string;
@@ -83,6 +87,10 @@ export interface ChatRecord {
   queue: { id: string; input: UserInput }[];
   /** Why the last turn ended early. `retry` picks it up where it stopped. */
   problem?: Problem;
+  /** Why the last turn's trace did not arrive. */
+  traceProblem?: string;
+  /** What the user made of recorded answers, by trace id. */
+  ratings?: Record<string, Rating>;
   /** A turn ended or needs the user, and no view has shown that. */
   unseen: boolean;
   /** The page of the latest message, which the shell's commands default to. */
