@@ -1,6 +1,6 @@
 import { PerchError, type ProblemKind } from "@/lib/problem";
-import { PROVIDERS } from "./catalog";
 import { hideSecrets } from "@/lib/secrets";
+import { PROVIDERS } from "./catalog";
 import { type Credentials, type ProviderId, secretsOf } from "./models";
 
 /** Who was called. */
@@ -128,6 +128,9 @@ function diagnose(failure: Failure, { provider, model, baseUrl }: Callee): [Prob
 /** The cause and the next step, then the provider's own words without any key in them. */
 export function explainFailure(failure: Failure, callee: Callee): PerchError {
   const [kind, advice] = diagnose(failure, callee);
-  const quote = hideSecrets(failure.message, secretsOf(callee.credentials)).replace(/\s+/g, " ").trim().slice(0, QUOTE_LENGTH);
+  const quote = hideSecrets(failure.message, secretsOf(callee.credentials))
+    .replace(/\s+/g, " ")
+    .trim()
+    .slice(0, QUOTE_LENGTH);
   return new PerchError(kind, quote ? `${advice} It said: ${quote}` : advice);
 }

@@ -202,7 +202,12 @@ export class OpenChat {
 
   #startTurn(preferences: Preferences): void {
     const stop = new AbortController();
-    this.state.update({ activity: "working", problem: undefined, traceProblem: undefined, updatedAt: nextUpdateTime() });
+    this.state.update({
+      activity: "working",
+      problem: undefined,
+      traceProblem: undefined,
+      updatedAt: nextUpdateTime(),
+    });
     this.#turn = {
       stop,
       ended: this.#runTurn(preferences, stop.signal).then((problem) => this.#endTurn(problem, preferences)),

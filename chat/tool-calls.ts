@@ -46,7 +46,12 @@ async function runCall(
 }
 
 /** Answers the open calls of the chat's last message, in order. Aborting leaves the rest unanswered. */
-export async function answerCalls(state: ChatState, toolbox: Toolbox, signal: AbortSignal, parent?: Span): Promise<void> {
+export async function answerCalls(
+  state: ChatState,
+  toolbox: Toolbox,
+  signal: AbortSignal,
+  parent?: Span,
+): Promise<void> {
   const position = state.messages.length - 1;
   const step = state.messages[position];
   const edit = (change: (message: ChatMessage) => ChatMessage, streaming = false): void => {

@@ -17,10 +17,7 @@ interface TurnTools {
 }
 
 /** The tools that a turn may run, and what they reach through their context. */
-export function createToolbox(
-  setting: TurnSetting,
-  turn: TurnTools,
-): Toolbox {
+export function createToolbox(setting: TurnSetting, turn: TurnTools): Toolbox {
   const { state, shell, preferences, mode, approvals, ask, signal } = setting;
   const offered = Object.entries(clientTools).filter(
     ([name, tool]) => !preferences.toolsOff.includes(name) && (tool.forSubagents || mode === "chat"),

@@ -208,7 +208,9 @@ class Turn {
     const toolbox = createToolbox(this.setting, {
       outputLimit: pieceLimit(this.#windowTokens),
       runSubagent: (task, onProgress, callSpan) =>
- traceSubagent(callSpan, task, signal, (own) => runSubagent({ ...this.setting, span: own }, runTurn, task, onProgress)),
+        traceSubagent(callSpan, task, signal, (own) =>
+          runSubagent({ ...this.setting, span: own }, runTurn, task, onProgress),
+        ),
     });
     await answerCalls(state, toolbox, signal, span);
     await state.save({ answersCalls: true });

@@ -17,6 +17,7 @@ import { checkPhoenix } from "./preflight";
 import { diskScanStore } from "./scan-store";
 import { openNodeShell } from "./shell";
 import { stateDirectory } from "./state-folder";
+import { secretsInUse, tracingOf } from "./tracing";
 
 /** What the options and the environment come to, for `perch` and `perch -p` alike. */
 export interface Setup {
@@ -58,6 +59,7 @@ function onThisMachine(options: CliOptions, phoenix: PhoenixConnection, director
 /** Checks Phoenix, and calls no model. A new chat that is not `interactive` is temporary, and shows no chart. */
 export async function setUp(options: CliOptions, { interactive }: { interactive: boolean }): Promise<Setup> {
   const phoenix = connectionOf(options);
+  const tracing = tracingOf(options, process.env);
   const directory = stateDirectory(process.env);
   const { backend, store, changeStore, ...rest } = options.server
     ? await (await import("./team-server")).connectTeamServer(options)
@@ -82,7 +84,9 @@ export async function setUp(options: CliOptions, { interactive }: { interactive:
       toolsOff: ["page", ...(interactive ? [] : ["show"]), ...(options.enableSubagents ? [] : ["delegate"])],
       skills: builtInSkills,
       mcpServers: [],
+      tracing,
     }),
+    secrets: async () => secretsInUse(options, process.env),
   };
   const page = await pageOf(options, phoenix);
   return { ...rest, host: governHost(host, governance), phoenix: phoenix.baseUrl, page };

@@ -26,6 +26,7 @@ function follow(engine: ChatEngine): (update: ChatUpdate) => void {
   const seen = new Set<string>();
   const isNew = (id: string): boolean => !seen.has(id) && seen.add(id).has(id);
   let earlier: number | undefined;
+  let hasBegun = false;
   return ({ chatId, record, messages }) => {
     earlier ??= messages?.items.length ?? 0;
     for (const message of messages?.items.slice(Math.max(0, earlier - messages.from)) ?? []) {
@@ -34,6 +35,8 @@ function follow(engine: ChatEngine): (update: ChatUpdate) => void {
           printError(`${describeStep(call)}\n`);
       }
     }
+    hasBegun ||= record?.activity === "working";
+    if (record?.traceProblem && hasBegun && isNew(record.traceProblem)) printError(`perch: ${record.traceProblem}\n`);
     for (const { id } of record?.questions ?? []) if (isNew(id)) void engine.answer(chatId, id, null);
   };
 }
@@ -64,6 +67,8 @@ export async function runOneTurn(text: string, options: CliOptions): Promise<num
       ...(options.enableWebAccess && { webSearch: true }),
       // Whatever an earlier run allowed, only `decideChange` applies a change.
       bypass: false,
+      // A temporary chat is never traced.
+      ...((options.ingestTraces || options.exportRemoteTraces) && { temporary: false }),
       // A chat that has a title spends no model call on one.
       ...(!options.continue && { title: "perch -p" }),
       ...((options.model ?? options.provider) && { model }),

@@ -22,12 +22,17 @@ export interface CliOptions {
   enableWebAccess?: boolean;
   enableSubagents?: boolean;
   skipModelPreflight?: boolean;
+  ingestTraces?: boolean;
+  exportRemoteTraces?: boolean;
+  attachUserId?: boolean;
+  traceProject: string;
+  collector?: string;
 }
 
 /** Phoenix closes an idle connection after 5 s, perhaps just as it is used again. A read then goes once more. */
 const CLOSED_SOCKET: unknown[] = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
 
-export function connectionOf({ endpoint, apiKey = "" }: CliOptions): PhoenixConnection {
+export function connectionOf({ endpoint, apiKey = "" }: Pick<CliOptions, "endpoint" | "apiKey">): PhoenixConnection {
   const key = apiKey.trim();
   if (/[^!-~]/.test(key))
     throw new PerchError("invalid", "The Phoenix API key holds spaces or other stray characters. Copy it again.");

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_TURN_TOKENS } from "@/chat/limits";
+import { DEFAULT_TRACE_PROJECT } from "@/chat/tracing/preferences";
 import { toProblem } from "@/lib/problem";
 import { description, version } from "@/package.json";
 import { DEFAULT_ENDPOINT } from "@/phoenix/endpoint";
@@ -33,6 +34,19 @@ const program = new Command("perch")
   .option("--enable-web-access", "let the model use its provider's web search")
   .option("--enable-subagents", "let the model hand tasks to sub-agents")
   .option("--skip-model-preflight", "start the chat without a test call to the model")
+  .option("--ingest-traces", "record each turn as a trace in Phoenix")
+  .option("--export-remote-traces", "send each turn's trace to the collector")
+  .option("--attach-user-id", "add your Phoenix login's email to traces")
+  .addOption(
+    new Option("--trace-project <name>", "the project for traces")
+      .env("PERCH_TRACE_PROJECT")
+      .default(DEFAULT_TRACE_PROJECT),
+  )
+  .addOption(
+    new Option("--collector <url>", "an OTLP/HTTP collector; its token is PERCH_COLLECTOR_TOKEN").env(
+      "PERCH_COLLECTOR",
+    ),
+  )
   .option("--max-turn-tokens <n>", "end the turn past this many tokens", parseTokens, DEFAULT_TURN_TOKENS)
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("See perch --help.")

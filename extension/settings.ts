@@ -2,6 +2,7 @@ import { z } from "zod";
 import { DOCS_URL } from "@/agent/catalog";
 import { type Credentials, credentialsSchema, modelChoiceSchema, PROVIDER_IDS, type ProviderId } from "@/agent/models";
 import { DEFAULT_TURN_TOKENS } from "@/chat/limits";
+import { DEFAULT_TRACE_PROJECT } from "@/chat/tracing/preferences";
 import { skillSchema } from "@/skills/skill";
 import { database } from "./database";
 
@@ -40,6 +41,11 @@ export const settingsSchema = z.object({
   docsSearch: z.boolean().default(true),
   /** The MCP server of the Phoenix docs. */
   docsUrl: z.string().default(DOCS_URL),
+  recordTraces: z.boolean().default(false),
+  exportTraces: z.boolean().default(false),
+  attachEmail: z.boolean().default(false),
+  traceProject: z.string().default(DEFAULT_TRACE_PROJECT),
+  collector: z.object({ url: z.string(), token: z.string().optional() }).optional(),
   launcher: z.enum(["top-bar", "floating", "hidden"]).default("top-bar"),
   /** Opens the overlay. `Mod` is ⌘ on a Mac and Ctrl elsewhere. */
   shortcut: z.string().default("Mod+I"),

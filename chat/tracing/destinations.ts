@@ -43,7 +43,10 @@ export function sendToPhoenix(connection: PhoenixConnection, project: string): S
       .catch((error: unknown) => {
         if (!(error instanceof PhoenixStatusError)) throw error;
         if (error.status === 403)
-          throw new PerchError("forbidden", "Your role in Phoenix cannot add traces. Ask its admin, or stop recording.");
+          throw new PerchError(
+            "forbidden",
+            "Your role in Phoenix cannot add traces. Ask its admin, or stop recording.",
+          );
         // An earlier try arrived, and only its answer was lost.
         if (!/"total_invalid\\?": 0/.test(error.body)) throw error;
       });

@@ -29,8 +29,8 @@ function* finish(span: Span, parentId: string | undefined, finishing: Finishing)
   const clean = (text: string): string =>
     clip(hideKeyShapes(hideSecrets(text, secrets)), MAX_TEXT_LENGTH).toWellFormed();
   const { id, kind, name, startedAt, outcome } = span;
-  const attributes = Object.entries({ ...shared, ...span.describe(), ...outcome?.describe() }).flatMap(([key, value]) =>
-    value === undefined ? [] : [[key, typeof value === "string" ? clean(value) : value]],
+  const attributes = Object.entries({ ...shared, ...span.describe(), ...outcome?.describe() }).flatMap(
+    ([key, value]) => (value === undefined ? [] : [[key, typeof value === "string" ? clean(value) : value]]),
   );
   yield {
     id,

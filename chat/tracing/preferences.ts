@@ -33,7 +33,10 @@ export function allowedTracing(wanted: TracingPreferences | undefined, rules: Ru
 export function readProjectName(typed: string, label: string): string {
   const name = typed.trim();
   if (/[^.]/.test(name) && !/[/?#\p{Cc}]/u.test(name) && name.length <= MAX_PROJECT_LENGTH) return name;
-  throw new PerchError("invalid", `${label} must be a name of up to ${MAX_PROJECT_LENGTH} characters, without /, ? or #.`);
+  throw new PerchError(
+    "invalid",
+    `${label} must be a name of up to ${MAX_PROJECT_LENGTH} characters, without /, ? or #.`,
+  );
 }
 
 /** From a collector's address, with or without the path for traces. */

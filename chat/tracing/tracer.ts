@@ -52,7 +52,8 @@ export class Tracer {
     if (!root || problem?.kind === "consent-needed" || problem?.kind === "forbidden") return;
     const last = this.state.messages.at(-1);
     const isReply = last && (last.role === "assistant" || last.metadata?.summary);
-    if (ending !== "stopped") root.end(() => valueAttributes("output", isReply ? textOf(last) : undefined), problem?.message);
+    if (ending !== "stopped")
+      root.end(() => valueAttributes("output", isReply ? textOf(last) : undefined), problem?.message);
 
     const sending = this.#send(root, nextUpdateTime())
       .catch((error: unknown) => [`The trace was not sent. ${toProblem(error).message}`])
@@ -84,7 +85,9 @@ export class Tracer {
       const earlier = state.record.ratings?.[traceId];
       if (rating) await annotateTrace(phoenix, traceId, rating);
       else if (earlier) await removeAnnotation(phoenix, traceId, earlier);
-      state.update({ ratings: { ...omit(state.record.ratings ?? {}, [traceId]), ...(rating && { [traceId]: rating }) } });
+      state.update({
+        ratings: { ...omit(state.record.ratings ?? {}, [traceId]), ...(rating && { [traceId]: rating }) },
+      });
       await state.save();
     } finally {
       this.#rating.release();
@@ -95,7 +98,7 @@ export class Tracer {
   async #send(root: Span, turnEndedAt: number): Promise<string[]> {
     const { host, state } = this;
     const before = root.trace.preferences;
-    const { tracing: now, mcpServers } = await host.preferences();
+    const { tracing: now } = await host.preferences();
     const collector = before.exportTo && now?.exportTo;
     const records = before.record && now?.record;
     if (!now || !(records || collector)) return [];
@@ -105,7 +108,7 @@ export class Tracer {
     const finishing = {
       turnEndedAt,
       shared: { "session.id": state.record.id, "user.id": email },
-      secrets: [...((await host.secrets?.()) ?? []), collector?.token, ...mcpServers.map(({ token }) => token)],
+      secrets: (await host.secrets?.()) ?? [],
     };
     const deliver = async (send: SendSpans, failure: string): Promise<string[]> => {
       try {

@@ -22,6 +22,7 @@ export const COMMANDS: readonly SlashCommand[] = [
   { name: "model", description: "Choose a model, or name one" },
   { name: "retry", description: "Go on after a failure, or answer again" },
   { name: "undo", description: "Undo this chat's latest change" },
+  { name: "rate", description: "Rate the last answer: up, down or none" },
   { name: "exit", description: "Leave" },
 ];
 
@@ -85,6 +86,17 @@ async function undo({ session: { engine, chatId }, setup: { phoenix }, output }:
   output.note(`Undone: ${latest.title}`);
 }
 
+async function rate({ session: { engine, chatId, messages }, output }: TerminalChat, words: string): Promise<void> {
+  const rating = words.toLowerCase();
+  if (rating !== "up" && rating !== "down" && rating !== "none")
+    throw new PerchError("invalid", "Write /rate up, /rate down or /rate none.");
+  const answer = messages.findLast(({ role }) => role === "assistant");
+  if (!answer?.metadata?.traceId)
+    throw new PerchError("invalid", "Only a recorded answer can be rated. Start perch with --ingest-traces.");
+  await engine.rate(chatId, answer.id, rating === "none" ? null : rating);
+  output.note(rating === "none" ? "The answer has no rating." : `Rated ${rating} on its trace.`);
+}
+
 type Action = (chat: TerminalChat, words: string) => void | Promise<void>;
 
 function whenIdle(action: Action): Action {
@@ -112,6 +124,7 @@ const ACTIONS = new Map<string, Action>([
   ["model", whenIdle(model)],
   ["retry", whenIdle(({ session }) => session.engine.retry(session.chatId))],
   ["undo", whenIdle(undo)],
+  ["rate", whenIdle(rate)],
   ["exit", (chat) => chat.leave()],
 ]);
 

@@ -40,6 +40,7 @@ export class Session {
   #giveBack = (_text: string): void => {};
   #problemShown: string | undefined;
   #draftTaken = "";
+  #traceProblemShown: string | undefined;
 
   private constructor(
     readonly engine: ChatEngine,
@@ -145,6 +146,7 @@ export class Session {
       this.live = await this.#transcript.advance(messages, isBusyElsewhere ? "working" : record.activity);
       this.#reportChanges();
       this.#reportProblem(isBusyElsewhere ? undefined : record.problem);
+      this.#reportTraceProblem(record.traceProblem);
       this.#takeDraft();
       const waiting = this.isBusy ? [...this.#changes.values()].find(isWaiting) : undefined;
       await this.requests.update(this.record.questions[0], waiting);
@@ -179,6 +181,11 @@ export class Session {
         this.output.print([chalk.dim("  /retry goes on from the last step.")], "problem");
     }
     this.#problemShown = problem?.message;
+  }
+
+  #reportTraceProblem(problem: string | undefined): void {
+    if (problem && problem !== this.#traceProblemShown) this.output.note(problem);
+    this.#traceProblemShown = problem;
   }
 
   async #checkQuotes(markdown: string): Promise<void> {

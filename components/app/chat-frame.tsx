@@ -1,6 +1,6 @@
 import { useChat } from "@ai-sdk/react";
 import clsx from "clsx";
-import { History as HistoryIcon, MessageCircleDashed } from "lucide-react";
+import { CloudOff, History as HistoryIcon, MessageCircleDashed } from "lucide-react";
 import { Tabs } from "radix-ui";
 import type { ReactElement } from "react";
 import { useStore } from "zustand";
@@ -9,6 +9,7 @@ import { ChangesButton, WaitingNotice } from "@/components/changes/changes-butto
 import { FilesButton } from "@/components/files/files-button";
 import { IconButton } from "@/components/ui/button";
 import { onDemand } from "@/components/ui/on-demand";
+import { openSettings } from "@/components/ui/open-settings";
 import type { Settings } from "@/extension/settings";
 import { Banner } from "./banner";
 import { ChatButtons } from "./chat-buttons";
@@ -84,6 +85,11 @@ export function ChatFrame({ chat, settings, onClose }: ChatFrameProps): ReactEle
           <PageBanner phoenix={record.phoenix} />
           {record.temporary && tab !== "history" && (
             <Banner icon={MessageCircleDashed}>Temporary chat: nothing is saved.</Banner>
+          )}
+          {record.traceProblem && (
+            <Banner icon={CloudOff} action={{ label: "Settings", run: openSettings }}>
+              {record.traceProblem}
+            </Banner>
           )}
           <BypassBanner chat={record} />
           <div className="relative min-h-0 flex-1">

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { GitBranch, RefreshCw, Undo2 } from "lucide-react";
-import { type ReactElement, use, useState } from "react";
+import { type ReactElement, type ReactNode, use, useState } from "react";
 import type { ChatMessage } from "@/chat/types";
 import { openChat } from "@/components/app/view-state";
 import { RewindDialog } from "@/components/changes/rewind-dialog";
@@ -18,9 +18,11 @@ interface MessageActionsProps {
   canRetry?: boolean;
   /** A turn is under way, so the history must stay as it is. */
   busy: boolean;
+  /** Further buttons. */
+  children?: ReactNode;
 }
 
-export function MessageActions({ message, text, latest, canRetry, busy }: MessageActionsProps): ReactElement {
+export function MessageActions({ message, text, latest, canRetry, busy, children }: MessageActionsProps): ReactElement {
   const { chatId } = use(ChatScope);
   const [rewinding, setRewinding] = useState(false);
   const own = message.role === "user";
@@ -43,6 +45,7 @@ export function MessageActions({ message, text, latest, canRetry, busy }: Messag
         disabled={busy}
         onClick={() => openChat(engine.branch(chatId, message.id))}
       />
+      {children}
       {rewinding && <RewindDialog message={message} onClose={() => setRewinding(false)} />}
     </div>
   );

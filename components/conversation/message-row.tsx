@@ -6,6 +6,7 @@ import { Spinner } from "@/components/ui/spinner";
 import { AnswerStep } from "./answer-step";
 import { MessageActions } from "./message-actions";
 import { Summary } from "./summary";
+import { TraceActions } from "./trace-actions";
 import { UserMessage } from "./user-message";
 
 /** Whether something in the message already shows that work goes on. */
@@ -37,6 +38,7 @@ export function MessageRow({ record, messages, message, index }: MessageRowProps
   const busy = activity !== "idle";
   const last = index === messages.length - 1;
   const endsAnswer = last ? !busy : messages[index + 1]?.role !== "assistant";
+  const traceId = message.metadata?.traceId;
   const progress =
     activity === "compacting" ? "Summarising the chat" : activity === "working" && !showsProgress(message) && "Working";
 
@@ -60,7 +62,9 @@ export function MessageRow({ record, messages, message, index }: MessageRowProps
               latest={last}
               canRetry={last && !problem}
               busy={busy}
-            />
+            >
+              {traceId && <TraceActions record={record} messageId={message.id} traceId={traceId} />}
+            </MessageActions>
           )}
         </article>
       )}

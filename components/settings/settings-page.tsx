@@ -13,6 +13,7 @@ import { ProvidersSection } from "./providers-section";
 import { SitesSection } from "./sites-section";
 import { SkillsSection } from "./skills-section";
 import { TeamServerSection } from "./team-server-section";
+import { TracingSection } from "./tracing-section";
 
 const SECTIONS = Object.entries({
   Providers: ProvidersSection,
@@ -24,6 +25,7 @@ const SECTIONS = Object.entries({
   ...(!import.meta.env.FIREFOX && { Overlay: OverlaySection }),
   Skills: SkillsSection,
   "MCP servers": McpSection,
+  Tracing: TracingSection,
   Policy: PolicySection,
   Privacy: PrivacySection,
 });

@@ -3,7 +3,19 @@ import type { Settings } from "@/extension/settings";
 
 type Rows = readonly (readonly [term: string, detail: string])[];
 
-function recipients({ server, backend, docsUrl }: Settings): Rows {
+function traceRecipients({ recordTraces, traceProject, exportTraces, collector, attachEmail }: Settings): Rows {
+  const places = [
+    ...(recordTraces ? [`Everyone who can read the project ${traceProject} in your Phoenix`] : []),
+    ...(exportTraces && collector ? [`Your trace collector, ${collector.url}`] : []),
+  ];
+  if (places.length === 0)
+    return [["Your Phoenix, or a collector you name", "Traces of your chats, only if you turn on tracing."]];
+  const detail = `A trace of each turn: messages, the data that Perch read, ${attachEmail ? "token counts and your email" : "and token counts"}. None for temporary chats.`;
+  return places.map((place) => [place, detail]);
+}
+
+function recipients(settings: Settings): Rows {
+  const { server, backend, docsUrl } = settings;
   const remote = server
     ? `Your team server, ${server.url}, and its providers`
     : backend && `Your backend, ${backend.url}`;
@@ -18,6 +30,7 @@ function recipients({ server, backend, docsUrl }: Settings): Rows {
     ],
     ["Your provider's web search", "Search terms, only in chats where you turn it on."],
     ["MCP servers that you add", "The input of each tool call that you allow."],
+    ...traceRecipients(settings),
   ];
 }
 

@@ -12,7 +12,7 @@ import { type Fetch, remoteFetch, serveFetch } from "@/lib/remote-fetch";
 import { Callers } from "./callers";
 import { homeChanges, homeChats, whenHomeKnown } from "./home";
 import { addressedPhoenixFetch, phoenixFetch } from "./phoenix-route";
-import { allowMcpTool, readPreferences } from "./preferences";
+import { allowMcpTool, readPreferences, readSecrets } from "./preferences";
 import {
   BACKGROUND_PORT,
   type BackgroundForHub,
@@ -42,6 +42,7 @@ export async function runHub(): Promise<void> {
   const host: EngineHost = {
     backend,
     allowMcpTool,
+    secrets: readSecrets,
     store: homeChats,
     openShell: openBrowserShell,
     preferences: () => whenHomeKnown.then(readPreferences),

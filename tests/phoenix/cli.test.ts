@@ -2,6 +2,7 @@ import { expect, onTestFinished } from "vitest";
 import { version } from "@/package.json";
 import { modelOptions, perch, program, run } from "@/tests/phoenix/run-cli";
 import { lendGeographer } from "@/tests/support/experiments";
+import { storedSpans } from "@/tests/support/own-traces";
 import { loadTrace, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
 import { startProxy } from "@/tests/support/proxy";
 import {
@@ -184,4 +185,26 @@ test("finds a project's failure modes in one script", async ({ model }) => {
   const { stdout, stderr, exitCode } = await perch(...modelOptions(model), "sh", script);
   expect(exitCode, stderr).toBe(0);
   expect(stdout).toContain("1 finding in 1 trace read (100%).\nT1 Refund failed: 1, 100%");
+});
+
+test("-p records its turn before it exits, and says that an export failed", async ({ model }) => {
+  const project = uniqueName("own-traces");
+  const collector = await startProxy(phoenixUrl);
+  onTestFinished(collector.close);
+  collector.intercept = () => "html";
+  const flags = [...modelOptions(model), "--ingest-traces", "--export-remote-traces", "-p", "Is it the-api-key?"];
+  expect(await perch(...flags)).toMatchObject({ stderr: expect.stringContaining("needs a collector"), exitCode: 1 });
+
+  model.queue("Yes.");
+  const env = {
+    PERCH_COLLECTOR: collector.url,
+    PERCH_TRACE_PROJECT: project,
+    OPENAI_COMPATIBLE_API_KEY: "the-api-key",
+  };
+  expect(await run(program, flags, { env })).toEqual({
+    stdout: "Yes.\n",
+    stderr: expect.stringMatching(/^perch: The trace was not exported\..*a web page/),
+    exitCode: 0,
+  });
+  expect((await storedSpans(project, 2))[0]!.attributes["input.value"]).toBe("Is it [key]?");
 });

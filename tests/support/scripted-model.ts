@@ -31,8 +31,8 @@ export interface Reply {
   reasoning?: string;
   /** An `input` that is a string is sent as it is, so it can be broken JSON (in OpenAI's formats). */
   toolCalls?: { name: string; input: unknown; id?: string }[];
-  /** `input` includes `cacheRead`, which Bedrock's format leaves out. */
-  usage?: { input: number; output: number; cacheRead?: number };
+  /** `input` includes `cacheRead`, which Bedrock's format leaves out, and with it Anthropic's `cacheWrite`. */
+  usage?: { input: number; output: number; cacheRead?: number; cacheWrite?: number };
   finishReason?: "length" | "content_filter";
   /** An HTTP error in place of a reply. `retryAfter` is in seconds, 0 by default. */
   error?: { status: number; message?: string; code?: string; retryAfter?: number };
@@ -209,9 +209,10 @@ export class ScriptedModel {
 }
 
 /** aimock reports no cached tokens, so they are written in beside its count of input tokens. */
-function withCacheRead(body: string, url: string, cached: number): string {
+function withCacheRead(body: string, url: string, cached: number, written = 0): string {
   return body.replace(/"(prompt_tokens|input_tokens|promptTokenCount)":(\d+)/g, (count, name, total) => {
-    if (url.endsWith("/messages")) return `"input_tokens":${total - cached},"cache_read_input_tokens":${cached}`;
+    if (url.endsWith("/messages"))
+      return `"input_tokens":${total - cached - written},"cache_read_input_tokens":${cached},"cache_creation_input_tokens":${written}`;
     if (name === "promptTokenCount") return `${count},"cachedContentTokenCount":${cached}`;
     return `${count},"${name}_details":{"cached_tokens":${cached}}`;
   });
@@ -220,7 +221,9 @@ function withCacheRead(body: string, url: string, cached: number): string {
 async function relay(formatted: Response, response: ServerResponse, reply: Reply): Promise<void> {
   // Latin-1 keeps every byte of Bedrock's binary stream.
   const plain = Buffer.from(await formatted.arrayBuffer()).toString("latin1");
-  const body = reply.usage?.cacheRead ? withCacheRead(plain, formatted.url, reply.usage.cacheRead) : plain;
+  const body = reply.usage?.cacheRead
+    ? withCacheRead(plain, formatted.url, reply.usage.cacheRead, reply.usage.cacheWrite)
+    : plain;
   const type = formatted.headers.get("content-type") ?? "application/json";
   const chunks = type.includes("text/event-stream") ? body.split(/(?<=\n\r?\n)/) : (body.match(/.{1,64}/gs) ?? []);
   await reply.hold?.pass();
