@@ -8,6 +8,7 @@ import type { Fetch } from "@/lib/remote-fetch";
 import type { Shell } from "@/shell/types";
 import type { Skill } from "@/skills/skill";
 import type { EngineHost } from "./host";
+import { allowedTracing } from "./tracing/preferences";
 
 export interface Governance {
   rules(): Promise<Rules>;
@@ -63,6 +64,7 @@ export function governHost(host: EngineHost, governance: Governance): EngineHost
       const [own, rules] = await Promise.all([host.preferences(), governance.rules()]);
       return {
         ...own,
+        tracing: allowedTracing(own.tracing, rules),
         toolsOff: union(own.toolsOff, forbiddenTools(rules)),
         skills: withTeamSkills(own.skills, rules),
       };

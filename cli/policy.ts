@@ -10,6 +10,9 @@ const FLAGS: [Feature, keyof CliOptions, string][] = [
   ["bypass", "bypassEdits", "--bypass-edits"],
   ["webAccess", "enableWebAccess", "--enable-web-access"],
   ["subagents", "enableSubagents", "--enable-subagents"],
+  ["recording", "ingestTraces", "--ingest-traces"],
+  ["recording", "exportRemoteTraces", "--export-remote-traces"],
+  ["export", "exportRemoteTraces", "--export-remote-traces"],
 ];
 
 /** In a terminal, the policy is that of the team server, if there is one. */

@@ -10,7 +10,7 @@ async function urlsInUse(): Promise<string[]> {
   return compact([
     ...settings.sites,
     ...PROVIDER_IDS.flatMap((provider) => saved[provider] && originsFor(provider, saved[provider])),
-    ...[settings.server, settings.backend, ...settings.mcpServers].map((server) => server?.url),
+    ...[settings.server, settings.backend, settings.collector, ...settings.mcpServers].map((server) => server?.url),
     settings.docsSearch && settings.docsUrl,
   ]);
 }

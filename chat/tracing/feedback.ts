@@ -5,7 +5,7 @@ import { PerchError, toProblem } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
 
 /** Phoenix stores spans a moment after it has accepted them. */
-const RETRIES = 20;
+const RETRIES = 60;
 const RETRY_DELAY_MS = 500;
 
 /** The name, labels and scores of the annotation config that Phoenix ships for feedback. */

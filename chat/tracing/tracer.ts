@@ -2,11 +2,11 @@ import { Mutex, noop, omit } from "es-toolkit";
 import { z } from "zod";
 import { checkAllowed } from "@/agent/policy";
 import { type ChatState, nextUpdateTime } from "@/chat/chat-state";
+import { rulesOf } from "@/chat/governed-host";
 import type { EngineHost, Preferences } from "@/chat/host";
 import { textOf } from "@/chat/messages";
 import type { Rating } from "@/chat/types";
 import { unlessAborted } from "@/lib/abort";
-import { NO_RULES } from "@/lib/policy";
 import { PerchError, type Problem, toProblem } from "@/lib/problem";
 import { PhoenixClient } from "@/phoenix/client";
 import { valueAttributes } from "./attributes";
@@ -80,7 +80,7 @@ export class Tracer {
     if (!traceId) throw new PerchError("invalid", "That answer was not recorded in Phoenix, so it cannot be rated.");
     await this.#rating.acquire();
     try {
-      checkAllowed((await host.rules?.()) ?? NO_RULES, "recording");
+      checkAllowed(await rulesOf(host), "recording");
       const phoenix = new PhoenixClient(host.phoenix(state.record.phoenix));
       const earlier = state.record.ratings?.[traceId];
       if (rating) await annotateTrace(phoenix, traceId, rating);

@@ -11,10 +11,11 @@ interface SwitchRowProps {
   checked: boolean;
   /** What a policy can forbid. The switch is then locked off, and the user's own choice is kept for later. */
   feature?: Feature | "perch";
+  disabled?: boolean;
   onChange(checked: boolean): void;
 }
 
-export function SwitchRow({ title, detail, checked, feature, onChange }: SwitchRowProps): ReactElement {
+export function SwitchRow({ title, detail, checked, feature, disabled, onChange }: SwitchRowProps): ReactElement {
   const id = useId();
   const { off, forbidden } = useRules();
   const offBy = off?.by === "user" ? undefined : off?.by;
@@ -25,7 +26,7 @@ export function SwitchRow({ title, detail, checked, feature, onChange }: SwitchR
       <Switch.Root
         id={id}
         checked={checked && !lockedBy}
-        disabled={lockedBy !== undefined}
+        disabled={disabled || lockedBy !== undefined}
         onCheckedChange={onChange}
         className="h-5 w-9 cursor-pointer rounded-full bg-line-strong p-0.5 disabled:cursor-default disabled:opacity-50 data-[state=checked]:bg-accent"
       >

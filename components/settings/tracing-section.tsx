@@ -6,6 +6,7 @@ import { readServer, type TypedServer } from "@/components/setup/typed-values";
 import { useAction } from "@/components/setup/use-action";
 import { Button } from "@/components/ui/button";
 import { useRules } from "@/components/use-rules";
+import { releaseHosts } from "@/extension/release-hosts";
 import { type Settings, saveSettings } from "@/extension/settings";
 import { SavedField } from "./saved-field";
 import { Card, Section } from "./section";
@@ -21,11 +22,13 @@ function CollectorForm({ collector }: Pick<Settings, "collector">): ReactElement
     const server = readServer({ ...typed, url: readCollectorUrl(typed.url, "The URL") }, collector);
     await requestHostAccess([server.url]);
     await saveSettings({ collector: server });
+    await releaseHosts(collector?.url);
     setDraft(undefined);
     return "Saved.";
   };
   const remove = async (): Promise<void> => {
     await saveSettings({ collector: undefined, exportTraces: false });
+    await releaseHosts(collector?.url);
     setDraft(undefined);
   };
 

@@ -2,6 +2,7 @@ import "fake-indexeddb/auto";
 import { vi } from "vitest";
 import { createBackend } from "@/agent/backend";
 import { ChatEngine } from "@/chat/engine";
+import { type Governance, governHost } from "@/chat/governed-host";
 import type { EngineHost, Preferences } from "@/chat/host";
 import { textOf, toolCallsOf } from "@/chat/messages";
 import type { ChatMessage, ChatRecord, UserInput, WorkspaceFile } from "@/chat/types";
@@ -76,7 +77,11 @@ export class TestChat {
   }
 }
 
-type StartEngine = (preferences?: Partial<Preferences>, host?: Partial<EngineHost>) => ChatEngine;
+type StartEngine = (
+  preferences?: Partial<Preferences>,
+  host?: Partial<EngineHost>,
+  governance?: Governance,
+) => ChatEngine;
 
 /** The real engine, backend, shell and Dexie store, on the test Phoenix and a scripted model. */
 export const test = base.extend<{ startEngine: StartEngine; chat: TestChat }>({
@@ -86,8 +91,8 @@ export const test = base.extend<{ startEngine: StartEngine; chat: TestChat }>({
       credentials: () => ({ baseUrl: model.baseUrl, apiKey: "test" }),
       phoenix: () => phoenix,
     });
-    await use((preferences, host) => {
-      const engine = new ChatEngine({
+    await use((preferences, host, governance) => {
+      const whole: EngineHost = {
         store: chatStore,
         changeStore,
         scanStore,
@@ -104,7 +109,8 @@ export const test = base.extend<{ startEngine: StartEngine; chat: TestChat }>({
           ...preferences,
         }),
         ...host,
-      });
+      };
+      const engine = new ChatEngine(governance ? governHost(whole, governance) : whole);
       engines.push(engine);
       return engine;
     });

@@ -1,6 +1,5 @@
 import { expect, onTestFinished, vi } from "vitest";
 import { CHAT_PROMPT } from "@/agent/prompt";
-import { governHost } from "@/chat/governed-host";
 import type { EngineHost } from "@/chat/host";
 import type { TracingPreferences } from "@/chat/tracing/preferences";
 import { connectionOf } from "@/cli/options";
@@ -187,7 +186,7 @@ test.for([
   const rules = mergePolicies([{ source: "server", policy: parsePolicy({ forbid: [feature] }) }]);
   const tracing = tracingOf({ project: "own", exportTo: { url: `${proxy.url}/v1/traces` } });
   const governance = { rules: async () => rules, whyOffOn: async () => undefined };
-  const engine = startEngine({ tracing }, host, (own) => governHost(own, governance));
+  const engine = startEngine({ tracing }, host, governance);
   model.queue("Hello.");
   await (await TestChat.open(engine)).say("Hi");
   await engine.close();
