@@ -7,6 +7,12 @@ export interface Selection {
   end?: string;
   spanFilter?: string;
   traceFilter?: string;
+  sessionFilter?: string;
+}
+
+/** Of all Phoenix's lists and counts, only GraphQL's list of spans can do that. */
+export function picksTraces({ traceFilter, sessionFilter }: Selection): boolean {
+  return Boolean(traceFilter || sessionFilter);
 }
 
 export type Row = Record<string, unknown>;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { PhoenixClient } from "@/phoenix/client";
 import { PAGE_SIZE, type Selection } from "./selection";
+import { tracesOfSessions } from "./sessions";
 
 /** A GraphQL span, with whichever fields were selected. */
 export type SpanNode = Record<string, unknown>;
@@ -25,7 +26,12 @@ export async function* spanPages(
   selection: Selection,
   { select, sort, pageSize = PAGE_SIZE }: SpanQuery,
 ): AsyncGenerator<SpanNode[]> {
-  const { project, start, end, spanFilter, traceFilter } = selection;
+  const { project, start, end, spanFilter, sessionFilter } = selection;
+  const traceIds = sessionFilter ? await tracesOfSessions(phoenix, selection) : undefined;
+  if (traceIds?.length === 0) return;
+  const traceFilter = traceIds
+    ? `trace_id in ${JSON.stringify(traceIds)}${selection.traceFilter ? ` and (${selection.traceFilter})` : ""}`
+    : selection.traceFilter;
   const query = `query($id: ID!, $first: Int!, $after: String, $timeRange: TimeRange, $sort: SpanSort, $spanFilter: String, $traceFilter: String) {
     node(id: $id) { ... on Project {
       spans(first: $first, after: $after, timeRange: $timeRange, sort: $sort, filterCondition: $spanFilter, traceFilterCondition: $traceFilter) {

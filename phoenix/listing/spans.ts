@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { PhoenixClient } from "@/phoenix/client";
 import { type Field, readFields } from "./fields";
-import { type Lister, type ListRequest, PAGE_SIZE, type Row, type Selection } from "./selection";
+import { type Lister, type ListRequest, PAGE_SIZE, picksTraces, type Row, type Selection } from "./selection";
 import { LEAN_FIELDS, spanField } from "./span-fields";
 import { countSpans, firstRows, restPages, type SpanNode, type SpanQuery, spanPages } from "./span-pages";
 
@@ -83,7 +83,7 @@ export function spanLister(phoenix: PhoenixClient): Lister {
       );
     }
     const restQuery =
-      !selection.traceFilter && fields.every((name) => name in LEAN_FIELDS) && asRestQuery(selection.spanFilter);
+      !picksTraces(selection) && fields.every((name) => name in LEAN_FIELDS) && asRestQuery(selection.spanFilter);
     if (restQuery) {
       const sample = await restPages(phoenix, selection, "spans", z.unknown(), {
         ...restQuery,
@@ -105,7 +105,7 @@ export function spanLister(phoenix: PhoenixClient): Lister {
       }
     },
     async count(selection) {
-      if (!selection.traceFilter) return countSpans(phoenix, selection);
+      if (!picksTraces(selection)) return countSpans(phoenix, selection);
       let count = 0;
       for await (const page of spanPages(phoenix, selection, { select: ["id"] })) count += page.length;
       return count;

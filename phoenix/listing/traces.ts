@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { PhoenixClient } from "@/phoenix/client";
 import { annotationsAt, type Field, fieldAt, isoTime, millisecondsBetween, readFields } from "./fields";
 import type { Project } from "./projects";
-import { compareRows, type Lister, type Order, PAGE_SIZE, type Row, type Selection } from "./selection";
+import { compareRows, type Lister, type Order, PAGE_SIZE, picksTraces, type Row, type Selection } from "./selection";
 import { firstRows, restPages, type SpanNode, spanPages } from "./span-pages";
 
 /** GraphQL lists no traces, only spans. Every trace has one of these: its root, or a span whose parent never arrived. */
@@ -95,9 +95,9 @@ export async function* readTraceDetails(
 /** Finds the traces first, and then fetches details only of those that will be shown. A span filter keeps the traces with such a span. */
 export function traceLister(phoenix: PhoenixClient): Lister {
   async function find(selection: Selection, order?: Order, limit = Number.POSITIVE_INFINITY): Promise<Outline[]> {
-    const { spanFilter, traceFilter, start = "" } = selection;
+    const { spanFilter, start = "" } = selection;
     const found = new Map<string, Outline>();
-    if (spanFilter || traceFilter) {
+    if (spanFilter || picksTraces(selection)) {
       const query = { select: ["trace { traceId startTime endTime }"] };
       for await (const page of spanPages(phoenix, { ...selection, spanFilter: spanFilter ?? TOP_SPANS }, query)) {
         for (const trace of page.map((span) => spanTraceSchema.parse(span))) {

@@ -17,12 +17,13 @@ const WINDOW = /^([^'"]*?)\s*\.\.+\s*([^'"]*)$/;
 
 export const idOf = (trace: Row): string => String(trace.trace_id);
 
-function describe({ start, end, traceFilter, spanFilter }: Selection): string {
+function describe({ start, end, traceFilter, spanFilter, sessionFilter }: Selection): string {
   const limits = [
     start && `from ${start}`,
     end && `before ${end}`,
     traceFilter,
     spanFilter && `with a span of ${spanFilter}`,
+    sessionFilter && `in a session of ${sessionFilter}`,
   ];
   return limits.filter(Boolean).join(", ").replaceAll(".000Z", "Z") || "all";
 }

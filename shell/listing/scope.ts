@@ -26,6 +26,8 @@ type Limits = Omit<Selection, "project">;
 
 const EVERY_PROJECT = "*";
 
+const FILTERS = { spans: "spanFilter", traces: "traceFilter", sessions: "sessionFilter" } as const;
+
 /** What the spans tab starts with. It hides no trace. */
 const ROOT_FILTER = /^parent_(id|span) is None$/;
 
@@ -64,9 +66,9 @@ function pageLimits(
     if (cutsProject(timeRange, project))
       applied.push(`time range (${key ? `last ${key}` : `${start} to ${end ?? "now"}`})`);
   }
-  const isOfUse = filter && filter.on !== "sessions" && !(on === "traces" && ROOT_FILTER.test(filter.condition));
+  const isOfUse = filter && !(on === "traces" && ROOT_FILTER.test(filter.condition));
   if (isOfUse && flags.filter === undefined) {
-    limits[filter.on === "spans" ? "spanFilter" : "traceFilter"] = filter.condition;
+    limits[FILTERS[filter.on]] = filter.condition;
     applied.push(`filter (${filter.condition})`);
   }
   if (applied.length > 0) warn(`narrowed to the page's ${applied.join(" and ")}; --all drops that.`);
@@ -83,7 +85,7 @@ export async function resolveScope(
   const condition = flags.filter?.trim() || undefined;
   const own: Limits = {
     ...ownTimeRange(flags),
-    ...(condition && { [on === "spans" ? "spanFilter" : "traceFilter"]: condition }),
+    ...(condition && { [FILTERS[on]]: condition }),
   };
   const pageProject = page?.objects.find(({ type }) => type === "project")?.id;
   const wanted = flags.project ?? pageProject ?? EVERY_PROJECT;
@@ -96,6 +98,7 @@ export async function resolveScope(
   const filters = [
     ["Span", limits.spanFilter],
     ["Trace", limits.traceFilter],
+    ["Session", limits.sessionFilter],
   ] as const;
   for (const [language, filter] of filters) {
     const reason = first && filter && (await checkFilter(phoenix, first, language, filter));

@@ -87,7 +87,7 @@ test.each([
 });
 
 test("each list follows the other tab's filter", async () => {
-  const filtered = (on: "spans" | "traces", condition: string) => ({
+  const filtered = (on: "spans" | "traces" | "sessions", condition: string) => ({
     ...page,
     timeRange: undefined,
     filter: { on, condition },
@@ -95,6 +95,11 @@ test("each list follows the other tab's filter", async () => {
   expect(await names("spans", filtered("traces", "error_count > 0"))).toEqual(["search", "old"]);
   expect(await rows("spans --count", filtered("traces", "error_count > 0"))).toEqual([2]);
   expect(await names("traces", filtered("spans", "name == 'search'"))).toEqual(["chat", "old"]);
+
+  const inSession = filtered("sessions", "num_traces == 1");
+  expect(await names("traces", inSession)).toEqual(["chat"]);
+  expect(await rows("spans --count; spans | wc -l; traces --all --count", inSession)).toEqual([4, 4, 3]);
+  expect(await rows("traces --count; spans --count", filtered("sessions", "num_traces > 1"))).toEqual([0, 0]);
 });
 
 test("with no page, finds a project in any letter case, or searches them all", async () => {
