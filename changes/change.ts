@@ -4,9 +4,10 @@ import type { Preview, PreviewBlock } from "./preview";
 /**
  * `staged` → `rejected`, or `applying` → `applied` → `undoing` → `undone`.
  * From `applying`: `failed` if nothing was written, `interrupted` if the connection was lost and something may have been.
+ * From `interrupted`: `applying` again, or `dismissed` to leave Phoenix as it is.
  */
 export type ChangeState =
-  "staged" | "rejected" | "applying" | "applied" | "failed" | "interrupted" | "undoing" | "undone";
+  "staged" | "rejected" | "applying" | "applied" | "failed" | "interrupted" | "dismissed" | "undoing" | "undone";
 
 /** Who asked for a change. */
 export interface ChangeOrigin {
@@ -47,6 +48,13 @@ export function isWaiting({ state, offered }: Change): boolean {
   return state === "staged" && offered === true;
 }
 
+/** Only a finished write knows all that it wrote, so an interrupted one is undone by way of finishing it. */
+export function canUndo({ state, irreversible, resumable }: Change): boolean {
+  return (
+    !irreversible && (state === "applied" || state === "undoing" || (state === "interrupted" && resumable === true))
+  );
+}
+
 /** The rest, which can be large. A store may keep it as JSON: compare its parts with `isSameJson`. */
 export interface ChangeBody {
   payload: unknown;
@@ -84,6 +92,8 @@ export interface ChangeCommands {
   /** Resolves once it has been applied, has failed, or waits again because its target moved. */
   acceptChange(id: string, revision: number): Promise<void>;
   rejectChange(id: string, reason?: string): Promise<void>;
+  /** Gives up on an interrupted change. What it wrote stays. */
+  dismissChange(id: string): Promise<void>;
   /** Previews the change again with this payload. An invalid one is refused, and the change stays as it was. */
   editChange(id: string, payload: unknown): Promise<void>;
   /** Rejects with the reason if it cannot be undone. */

@@ -1,7 +1,15 @@
 import { PerchError, toProblem } from "@/lib/problem";
 import { isSameJson } from "@/lib/same-json";
 import { applyChange } from "./apply";
-import type { Change, ChangeCommands, ChangeOrigin, ChangeQuery, ChangeStore, StoredChange } from "./change";
+import {
+  type Change,
+  type ChangeCommands,
+  type ChangeOrigin,
+  type ChangeQuery,
+  type ChangeStore,
+  canUndo,
+  type StoredChange,
+} from "./change";
 import type { ChangeContext, ChangeKind, KindLoaders } from "./kind";
 import { Ledger } from "./ledger";
 import { checkMayWrite, previewChange } from "./stage";
@@ -82,8 +90,7 @@ export class ChangeDesk implements ChangeCommands {
       const resumes = change.state === "interrupted" && change.resumable;
       if (change.revision !== revision || !(resumes || (change.state === "staged" && (await this.#stillHolds(stored)))))
         return;
-      const kind = await this.kindOf(change.kind);
-      await applyChange(stored, kind, this.#contextOf(change), this.#ledger, this.host.resumeDelaysMs);
+      await this.#apply(stored);
     });
   }
 
@@ -91,6 +98,12 @@ export class ChangeDesk implements ChangeCommands {
     return this.#step(id, async (stored) => {
       if (stored.change.state === "staged")
         await this.#move(stored, { state: "rejected", outdated: false, note: reason?.trim() || undefined });
+    });
+  }
+
+  dismissChange(id: string): Promise<void> {
+    return this.#step(id, async (stored) => {
+      if (stored.change.state === "interrupted") await this.#move(stored, { state: "dismissed" });
     });
   }
 
@@ -114,9 +127,13 @@ export class ChangeDesk implements ChangeCommands {
   }
 
   undoChange(id: string): Promise<void> {
-    return this.#step(id, async (stored) => {
+    return this.#step(id, async (found) => {
+      const isUnfinished = found.change.state === "interrupted" && canUndo(found.change);
+      const stored = isUnfinished ? await this.#apply(found) : found;
       const { change, body } = stored;
       if (change.state === "undone") return;
+      if (isUnfinished && change.state !== "applied")
+        throw new PerchError("invalid", `It could not be finished, so it was not undone. ${change.note}`);
       const { undo } = await this.kindOf(change.kind);
       if (change.state !== "applied" || change.irreversible || !undo) {
         throw new PerchError("invalid", change.irreversible ?? "Only an applied change can be undone.");
@@ -136,7 +153,7 @@ export class ChangeDesk implements ChangeCommands {
   async forgetChat(query: Required<ChangeQuery>): Promise<void> {
     const changes = await this.listChanges(query);
     const spent = changes.filter(
-      ({ state, temporary }) => temporary || ["staged", "rejected", "failed", "undone"].includes(state),
+      ({ state, temporary }) => temporary || ["staged", "rejected", "failed", "dismissed", "undone"].includes(state),
     );
     const ids = spent.map(({ id }) => id);
     // So that views stop showing them as waiting.
@@ -151,6 +168,13 @@ export class ChangeDesk implements ChangeCommands {
       .then(() => this.#steps.get(id) === ended && this.#steps.delete(id));
     this.#steps.set(id, ended);
     return result;
+  }
+
+  async #apply(stored: StoredChange): Promise<StoredChange> {
+    const { change } = stored;
+    const kind = await this.kindOf(change.kind);
+    await applyChange(stored, kind, this.#contextOf(change), this.#ledger, this.host.resumeDelaysMs);
+    return this.#ledger.load(change.id);
   }
 
   #wasCutOff({ id, state, heldElsewhere }: Change): boolean {

@@ -35,6 +35,8 @@ export function reportChange(change: Change): string {
     case "interrupted":
     case "applying":
       return `Cut off, and perhaps written in part: ${title}\n${note}\nCheck what is there before proposing it again.`;
+    case "dismissed":
+      return `Cut off, perhaps written in part, and left so by the user: ${title}`;
     case "staged":
       return `Not decided, so nothing was written: ${title}`;
   }

@@ -62,7 +62,7 @@ export class Approvals {
     const { phoenix, id: chatId } = this.state.record;
     const results = this.state.messages.flatMap(toolCallsOf).map(({ output }) => String(output));
     return (await this.desk.listChanges({ phoenix, chatId }))
-      .filter(({ state }) => state === "applied" || state === "interrupted" || state === "undone")
+      .filter(({ state }) => ["applied", "interrupted", "dismissed", "undone"].includes(state))
       .flatMap((change) => reportChange(change).split("\n", 1))
       .filter((line) => !results.some((result) => result.includes(line)))
       .slice(0, MAX_UNTOLD);

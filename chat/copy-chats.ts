@@ -17,6 +17,7 @@ const PROGRESS: ChangeState[] = [
   "applying",
   "failed",
   "interrupted",
+  "dismissed",
   "applied",
   "undoing",
   "undone",

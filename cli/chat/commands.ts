@@ -1,5 +1,6 @@
 import chalk from "chalk";
 import type { ModelChoice } from "@/agent/models";
+import { canUndo } from "@/changes/change";
 import { CHAT_COMMANDS, type SlashCommand } from "@/chat/slash-commands";
 import { PerchError } from "@/lib/problem";
 import type { TerminalChat } from "./terminal-chat";
@@ -80,7 +81,8 @@ async function model(chat: TerminalChat, words: string): Promise<void> {
 }
 
 async function undo({ session: { engine, chatId }, setup: { phoenix }, output }: TerminalChat): Promise<void> {
-  const latest = (await engine.changes.listChanges({ phoenix, chatId })).find(({ state }) => state === "applied");
+  const changes = await engine.changes.listChanges({ phoenix, chatId });
+  const latest = changes.find((change) => change.state === "applied" || canUndo(change));
   if (!latest) return output.note("This chat has no applied change.");
   await engine.changes.undoChange(latest.id);
   output.note(`Undone: ${latest.title}`);

@@ -1,6 +1,6 @@
 import { Undo2 } from "lucide-react";
 import type { MouseEvent, ReactElement } from "react";
-import type { Change } from "@/changes/change";
+import { type Change, canUndo } from "@/changes/change";
 import { cellText } from "@/changes/preview";
 import { Outcome, useAction } from "@/components/setup/use-action";
 import { Button } from "@/components/ui/button";
@@ -59,14 +59,29 @@ export function Written({ change: { phoenix, outcome } }: { change: Change }): R
   );
 }
 
-export function Resume({ change: { id, revision, resumable } }: { change: Change }): ReactElement {
+export function Interrupted({ change }: { change: Change }): ReactElement {
+  const { id, revision, resumable } = change;
   const action = useAction();
-  if (!resumable) return <p>It may have been written, so Perch will not send it again. Look in Phoenix.</p>;
+  const isCovered = useIsCovered();
+  const button = (label: string, run: () => Promise<void>): ReactElement => (
+    <Button disabled={isCovered} onClick={(event) => isDeliberate(event) && action.run(run)}>
+      {label}
+    </Button>
+  );
   return (
     <>
-      <p>Part of it may have been written. Resume looks that up, and writes only the rest.</p>
+      <p>
+        {resumable
+          ? "Part of it may have been written. Resume looks that up, and writes only the rest."
+          : "It may have been written, so Perch will not send it again. Look in Phoenix."}
+        {canUndo(change) && " Undo finishes it, then takes all of it back."} Dismiss leaves Phoenix as it is.
+      </p>
       <div className="flex flex-wrap gap-1.5">
-        <ApproveButton label="Resume" onApprove={() => action.run(() => engine.acceptChange(id, revision))} />
+        {resumable && (
+          <ApproveButton label="Resume" onApprove={() => action.run(() => engine.acceptChange(id, revision))} />
+        )}
+        {canUndo(change) && button("Undo", () => engine.undoChange(id))}
+        {button("Dismiss", () => engine.dismissChange(id))}
         <CoverNotice />
       </div>
       <Outcome of={action} />

@@ -3,7 +3,7 @@ import { ChevronDown } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import type { Change } from "@/changes/change";
 import { IconButton } from "@/components/ui/button";
-import { Resume, UndoButton, Written } from "./aftermath";
+import { Interrupted, UndoButton, Written } from "./aftermath";
 import { Blocks } from "./blocks";
 import { useCardState } from "./card-state";
 import { Decision, Terms } from "./decision";
@@ -81,7 +81,7 @@ export function ChangeCard({ change, origin, readOnly }: ChangeCardProps): React
         </>
       )}
       {state === "applied" && <Written change={change} />}
-      {state === "interrupted" && !readOnly && <Resume change={change} />}
+      {state === "interrupted" && !readOnly && <Interrupted change={change} />}
     </section>
   );
 }

@@ -24,7 +24,9 @@ export function ChangeList({ changes, chatId, onClose }: ChangeListProps): React
   const [asked] = useState(() => new Set(changes.filter(isWaiting).map(({ id }) => id)));
   const isAsked = (change: Change): boolean => asked.has(change.id) || isWaiting(change);
   const listed = sortBy(
-    changes.filter((change) => isAsked(change) || !["staged", "rejected", "failed"].includes(change.state)),
+    changes.filter(
+      (change) => isAsked(change) || !["staged", "rejected", "failed", "dismissed"].includes(change.state),
+    ),
     [
       (change) =>
         isAsked(change) ? change.createdAt - Number.MAX_SAFE_INTEGER : -(change.appliedAt ?? change.createdAt),

@@ -1,6 +1,6 @@
 import { orderBy } from "es-toolkit";
 import { type MouseEvent, type ReactElement, use } from "react";
-import type { Change } from "@/changes/change";
+import { type Change, canUndo } from "@/changes/change";
 import { stagedIds } from "@/chat/steps";
 import type { ChatMessage } from "@/chat/types";
 import { focusInput, useView } from "@/components/app/view-state";
@@ -25,8 +25,6 @@ function useWrittenAfter(message: ChatMessage): Change[] {
   );
   return orderBy(written, [({ appliedAt, createdAt }) => appliedAt ?? createdAt], ["desc"]);
 }
-
-const canUndo = ({ irreversible, state }: Change): boolean => !irreversible && state !== "interrupted";
 
 /** An older change may stand under a newer one, so the first refusal ends it. */
 async function undoInOrder(changes: Change[]): Promise<void> {
@@ -68,6 +66,9 @@ export function RewindDialog({ message, onClose }: { message: ChatMessage; onClo
               <li key={change.id} className="px-2.5 py-1.5">
                 {change.title}
                 {!canUndo(change) && <span className="block text-danger text-xs">Cannot be undone</span>}
+                {canUndo(change) && change.state === "interrupted" && (
+                  <span className="block text-muted text-xs">Interrupted: Undo finishes it first</span>
+                )}
               </li>
             ))}
           </ul>

@@ -18,6 +18,7 @@ const MARKS: Record<ChangeState, Mark> = {
   applied: { label: "Applied", icon: CircleCheck, color: "text-success" },
   failed: { label: "Failed, nothing written", icon: CircleAlert, color: "text-danger" },
   interrupted: { label: "Interrupted", icon: CircleAlert, color: "text-warning" },
+  dismissed: { label: "Interrupted, dismissed", icon: CircleSlash },
   rejected: { label: "Rejected", icon: CircleSlash },
   undoing: { label: "Undoing" },
   undone: { label: "Undone", icon: Undo2 },

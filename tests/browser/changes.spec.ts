@@ -129,6 +129,7 @@ test("bypass applies at once, and Undo works from a card, the list and a rewind,
     };
     await accept(card);
     await expect(card).toContainText("Interrupted", { timeout: 15_000 });
+    await expect(card.getByRole("button", { name: /^(Undo|Dismiss)$/ })).toHaveCount(2);
     phoenixProxy.intercept = undefined;
     await accept(card, "Resume");
     await expect(card).toContainText(/Applied.*has version 1/);

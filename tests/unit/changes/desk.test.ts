@@ -74,7 +74,19 @@ class World {
   }
 }
 
-const ACTIONS = ["accept", "accept", "accept", "look", "look", "reject", "edit", "meddle", "undo", "restart"] as const;
+const ACTIONS = [
+  "accept",
+  "accept",
+  "accept",
+  "look",
+  "look",
+  "reject",
+  "edit",
+  "meddle",
+  "undo",
+  "dismiss",
+  "restart",
+] as const;
 
 test("clicks, edits, cuts and restarts in any order never write twice, or what the user did not accept", async () => {
   vi.useFakeTimers();
@@ -99,6 +111,7 @@ test("clicks, edits, cuts and restarts in any order never write twice, or what t
         edit: () => world.desk.editChange(id, `edit ${index}`).catch(() => {}),
         meddle: () => world.version++,
         undo: () => world.desk.undoChange(id).catch(() => {}),
+        dismiss: () => world.desk.dismissChange(id),
         restart: () => world.restart(),
       };
       act[action]();
@@ -117,7 +130,15 @@ test("clicks, edits, cuts and restarts in any order never write twice, or what t
     if (state === "undone") expect(world.rows).toEqual([]);
   });
   await fc.assert(property, { seed: 5, numRuns: 1_500 });
-  expect([...endings].sort()).toEqual(["applied", "failed", "interrupted", "rejected", "staged", "undone"]);
+  expect([...endings].sort()).toEqual([
+    "applied",
+    "dismissed",
+    "failed",
+    "interrupted",
+    "rejected",
+    "staged",
+    "undone",
+  ]);
 });
 
 test("a change whose target has moved is shown again, and needs a new acceptance", async () => {
@@ -128,4 +149,26 @@ test("a change whose target has moved is shown again, and needs a new acceptance
   expect(await world.desk.current(id)).toMatchObject({ state: "staged", outdated: true, title: "first@1" });
   await world.desk.acceptChange(id, revision + 1);
   expect(world.writes).toEqual(["first@1 1", "first@1 2"]);
+});
+
+test("an interrupted change is undone once Phoenix is back, or dismissed for good", async () => {
+  const interrupt = async () => {
+    const world = new World(false);
+    world.faults = [undefined, "lost", "lost", "lost", "lost"];
+    const { id, revision } = await world.desk.stage({ phoenix: "", chatId: "", temporary: false }, "rows", "first");
+    await world.desk.acceptChange(id, revision);
+    return { world, id, revision, outcome: () => [world.stored!.change.state, world.rows] };
+  };
+
+  const undone = await interrupt();
+  await expect(undone.world.desk.undoChange(undone.id)).rejects.toThrow("could not be finished");
+  expect(undone.outcome()).toEqual(["interrupted", ["first@0 1"]]);
+  await undone.world.desk.undoChange(undone.id);
+  expect(undone.outcome()).toEqual(["undone", []]);
+
+  const { world, id, revision, outcome } = await interrupt();
+  await world.desk.dismissChange(id);
+  world.faults = [];
+  await world.desk.acceptChange(id, revision);
+  expect(outcome()).toEqual(["dismissed", ["first@0 1"]]);
 });
