@@ -39,6 +39,21 @@ export class TestBrowser extends PerchBrowser {
     await this.extensionPage.evaluate(() => chrome.offscreen.closeDocument());
   }
 
+  /**
+   * Fills managed storage through the browser's own page for trying policies, which holds for this profile alone.
+   * Chromium has that page; Chrome's stable channel has not.
+   */
+  async setManagedStorage(values: object): Promise<void> {
+    const policies = Object.entries(values).map(([name, value]) => {
+      const mandatoryFromPlatform = { level: 1, scope: 1, source: 4 };
+      return { namespace: this.extensionId, name, value, ...mandatoryFromPlatform };
+    });
+    await this.extensionPage.goto("chrome://policy/test");
+    await this.extensionPage.evaluate(`import("chrome://resources/js/cr.js").then(({ sendWithPromise }) =>
+      sendWithPromise("setLocalTestPolicies", ${JSON.stringify(JSON.stringify(policies))}, "{}"))`);
+    await this.extensionPage.goto(this.extensionUrl("manifest.json"));
+  }
+
   /** Quits and starts again on the same profile. Earlier pages are gone: open new ones. */
   async restart(): Promise<void> {
     await this.context.close();

@@ -63,3 +63,23 @@ test.for(["ends", "is cancelled"])("the worker is kept alive until the stream %s
   }
   await expect.poll(() => vi.getTimerCount()).toBe(0);
 });
+
+test("the backend holds a request to the browser's policy, whatever the engine sent", async ({ model }) => {
+  const under = async (managed: object) => {
+    readManaged.mockResolvedValueOnce(managed);
+    return (await step(backend, {})).problem?.message;
+  };
+  const policy = (rules: object) => ({ policyJson: JSON.stringify(rules) });
+  await saveCredentials("openai-compatible", { baseUrl: model.baseUrl });
+  await saveSettings({ consented: true, model: MODELS.compatible });
+  model.queue("Hello");
+  expect(await under(policy({ forbid: ["shell"], providers: ["openai-compatible"] }))).toBeUndefined();
+  expect(model.requests[0]!.toolNames).not.toContain("bash");
+
+  expect(await under(policy({ providers: ["bedrock"] }))).toContain("only these providers: bedrock");
+  expect(await under({ forbid: ["shell"] })).toContain('"forbid" belongs inside policyJson');
+  await saveSettings({ backend: { url: `${model.baseUrl}/chat/completions` } });
+  expect(await under(policy({ enabled: false }))).toContain("turned off by your organisation's browser policy");
+  expect(await under(policy({ providers: ["openai-compatible"] }))).toContain("Stop using your own backend");
+  expect(model.requests).toHaveLength(1);
+});
