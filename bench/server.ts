@@ -1,15 +1,21 @@
-// The team server under load. After `npm run build:cli`: node --import=tsx bench/server.ts
+// The team server under load. After `npm run build:cli`: node --import=tsx bench/server.ts [TURNS=200] [ROUNDS=20]
+import { cpus } from "node:os";
 import path from "node:path";
+import { mapValues } from "es-toolkit";
 import { runnerImport } from "vite";
+import { z } from "zod";
 import { main, ROOT } from "@/scripts/lib/programs";
+import { timeRoutes, USUAL } from "./server-routes";
 
-const TURNS_AT_ONCE = 200;
-const WARM_UP_TURNS = 50;
-const TIMED_TURNS = 200;
+const [turns = 200, rounds = 20] = z.array(z.coerce.number().int().min(2)).parse(process.argv.slice(2));
 const TARGET_MS = 20;
 
-const percentile = (times: number[], share: number): number =>
-  times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1] ?? Number.NaN;
+function percentiles(times: number[], of = ""): Record<string, number> {
+  const sorted = times.toSorted((a, b) => a - b);
+  return mapValues({ [`${of}p50 ms`]: 0.5, [`${of}p95 ms`]: 0.95 }, (share) =>
+    Number(sorted[Math.ceil(times.length * share) - 1]?.toFixed(1)),
+  );
+}
 
 await main(async (cleanup) => {
   // The engine finds its parts with Vite's import.meta.glob.
@@ -19,25 +25,32 @@ await main(async (cleanup) => {
   );
   const cluster = await module.startCluster(path.join(ROOT, ".output/cli/perch.js"));
   cleanup.defer(cluster.stop);
+  console.log(`On ${cpus().length} × ${cpus()[0]?.model}, with PostgreSQL, two replicas, a balancer and the clients`);
 
-  await cluster.timeTurns(WARM_UP_TURNS);
-  const [served, embedded] = await cluster.timeTurns(TIMED_TURNS);
-  const added = served.map((time, turn) => time - (embedded[turn] ?? 0));
-  const row = (times: number[]): object => ({
-    "p50 ms": Number(percentile(times, 0.5).toFixed(1)),
-    "p95 ms": Number(percentile(times, 0.95).toFixed(1)),
-  });
-  console.log(
-    `From Send to the first token on screen, ${TIMED_TURNS} turns that run alone (target: ${TARGET_MS} ms added)`,
-  );
+  // To warm up.
+  await cluster.timeTurns(Math.ceil(turns / 4));
+  const [served, embedded] = await cluster.timeTurns(turns);
+  console.log(`From Send to the first token in a view, ${turns} turns that run alone (target: ${TARGET_MS} ms added)`);
   console.table({
-    "no server, no store": row(embedded),
-    "two replicas": row(served),
-    "added, turn by turn": row(added),
+    "no server, no store": percentiles(embedded),
+    "two replicas": percentiles(served),
+    "added, turn by turn": percentiles(served.map((time, turn) => time - (embedded[turn] ?? 0))),
   });
 
-  const { wrong, askedAgain } = await cluster.killMidway(TURNS_AT_ONCE);
-  console.log(`${TURNS_AT_ONCE} turns at once, one replica killed: ${askedAgain} were cut and went on at the other.`);
+  const usual = await timeRoutes(cluster.url, 1, rounds);
+  const large = await timeRoutes(cluster.url, 10, rounds);
+  const { chats, messages, changes } = USUAL;
+  console.log(`Each route with ${chats} chats, ${messages} messages in the chat and ${changes} changes, and with ×10.`);
+  console.log("backend, chat and compact include the model's 50 ms for each call.");
+  console.table(
+    mapValues(Object.fromEntries(usual), (times, route) => ({
+      ...percentiles(times),
+      ...percentiles(large.get(String(route)) ?? [], "×10 "),
+    })),
+  );
+
+  const { wrong, askedAgain } = await cluster.killMidway(turns);
+  console.log(`${turns} turns at once, one replica killed: ${askedAgain} were cut and went on at the other.`);
   console.log(`Chats with a message lost or doubled, or a turn that failed: ${wrong.length}`);
   if (wrong.length > 0) throw new Error(JSON.stringify(wrong, null, 2));
 });

@@ -87,6 +87,8 @@ export async function startCluster(program: string) {
   };
 
   return {
+    url: balancer.url,
+
     /** The same turns, one at a time, with the server and with no server and no store. Ten to a chat. */
     async timeTurns(count: number) {
       const backend = createBackend({
