@@ -116,7 +116,11 @@ export class PhoenixSeeder {
   };
 
   /** `runs` pairs with the dataset's examples, in order. */
-  createExperiment = async (dataset: Dataset, name: string, runs: Run[]): Promise<{ id: string; name: string }> => {
+  createExperiment = async (
+    dataset: Pick<Dataset, "id" | "exampleIds">,
+    name: string,
+    runs: Run[],
+  ): Promise<{ id: string; name: string }> => {
     const { data: experiment } = await this.post(created, `/v1/datasets/${dataset.id}/experiments`, { name });
     const times = { start_time: new Date(Date.now() - 900).toISOString(), end_time: new Date().toISOString() };
     for (const [index, { output, error, traceId, scores = {} }] of runs.entries()) {

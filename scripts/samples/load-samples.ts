@@ -16,7 +16,7 @@ const RENEW_AFTER_MS = 5 * 24 * 60 * MINUTE_MS;
 const DATASET = "help-centre-questions";
 
 /** The same conversations each time, in the hours before `now`, with ids that depend on `now`. */
-function sampleSpans(project: string, app: App, now: number): Span[] {
+export function sampleSpans(project: string, app: App, now: number): Span[] {
   const dice = new Dice(project);
   const ids = new Dice(`${project}:${now}`);
   const conversations = app(dice).map((turns) => ({
