@@ -1,17 +1,18 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import { originsFor } from "@/agent/catalog";
 import { PerchBrowser } from "@/scripts/lib/perch-browser";
-import { accept } from "@/tests/support/cards";
+import { accept, changeCard } from "@/tests/support/cards";
 import { chips } from "@/tests/support/page";
-import { waitingCard } from "@/tests/support/page-actions";
 import { button } from "@/tests/support/panel";
 import { ask } from "@/tests/support/playwright";
 import type { Subject } from "./engine-chat";
 import { totalOf } from "./spending";
 import type { Chat, ChatView } from "./user";
+
+const STEP_TIMEOUT_MS = 180_000;
 
 /** The profile's one chat, from the extension's database. As text, since tsx adds helpers to nested functions. */
 const READ_CHAT = `(async () => {
@@ -24,6 +25,11 @@ const READ_CHAT = `(async () => {
   return { record, messages: rows.map((row) => row.message), changes };
 })()`;
 
+async function reject(card: Locator): Promise<void> {
+  await button(card, "Reject").click();
+  await card.getByRole("textbox", { name: "Reason" }).press("Enter");
+}
+
 async function openOn(perch: PerchBrowser, subject: Subject, path: string): Promise<{ page: Page; panel: Page }> {
   const { phoenixUrl, model, credentials, maxTurnTokens } = subject;
   await perch.turnOn(phoenixUrl);
@@ -32,7 +38,7 @@ async function openOn(perch: PerchBrowser, subject: Subject, path: string): Prom
   await perch.saveSettings({ consented: true, model, maxTurnTokens, docsSearch: false, subagents: false });
   const page = await perch.openTab(phoenixUrl + path);
   const panel = await perch.openPanel();
-  await page.getByRole("main").or(page.getByTestId("content")).first().waitFor();
+  await page.getByTestId("content").first().waitFor();
   await chips(panel).first().waitFor();
   return { page, panel };
 }
@@ -46,16 +52,19 @@ export async function openPanelChat(subject: Subject, path: string): Promise<Cha
   );
   const perch = await new PerchBrowser({ profile, headless: true, args: ["--disable-gpu"] }).start();
   cleanup.defer(() => perch.context.close());
+  perch.context.setDefaultTimeout(STEP_TIMEOUT_MS);
   const { page, panel } = await openOn(perch, subject, path);
-  const view = (): Promise<ChatView> => perch.extensionPage.evaluate(READ_CHAT);
   let latest: ChatView | undefined;
   const opened = cleanup.move();
   return {
     send: ({ text }) => ask(panel, text),
-    view: async () => (latest = await view()),
+    async view() {
+      latest = await perch.extensionPage.evaluate<ChatView>(READ_CHAT);
+      return latest;
+    },
     answer: (_question, answers) =>
       button(panel.getByRole("region", { name: "Question" }), answers?.[0]?.[0] ?? "Skip").click(),
-    decide: ({ title }, accepts) => accept(waitingCard(panel, title).first(), accepts ? "Accept" : "Reject"),
+    decide: ({ title }, accepts) => (accepts ? accept : reject)(changeCard(panel, title).last()),
     tab: async () => ({ url: page.url(), text: await page.locator("body").innerText() }),
     spent: async () =>
       totalOf(

@@ -25,7 +25,7 @@ export interface Chat {
   close(): Promise<void>;
 }
 
-const POLL_MS = 100;
+const POLL_MS = 250;
 
 const isFromModel = ({ items }: Question): boolean => items.some(({ freeText }) => freeText);
 

@@ -1,12 +1,12 @@
-import { beforeAll, expect } from "vitest";
+import { expect } from "vitest";
 import { opensWithFigure } from "@/bench/evals/checks";
-import { seedDataset } from "@/bench/evals/data/objects";
 import type { World } from "@/bench/evals/data/world";
 import { recordRun } from "@/bench/evals/record";
 import { summarize } from "@/bench/evals/report";
 import { runTask } from "@/bench/evals/run-task";
 import { selectTasks, TASKS } from "@/bench/evals/tasks";
 import { propose } from "@/bench/evals/tasks/shorthand";
+import { readExamples } from "@/phoenix/datasets";
 import { runPages } from "@/phoenix/experiments/runs";
 import { listExperiments } from "@/phoenix/experiments/summary";
 import { openTestShell } from "@/tests/phoenix/run-shell";
@@ -68,7 +68,15 @@ test("runs are recorded as experiments on one dataset, which gains the tasks tha
   const [second, first] = await listExperiments(phoenix, dataset.id, 10);
   expect(address).toBe(`${phoenixUrl}/datasets/${dataset.id}/compare?experimentId=${second!.id}`);
   const [runs] = await Array.fromAsync(runPages(phoenix, first!));
-  console.log(JSON.stringify(runs));
+  const recorded = runs!.map(({ example, annotations }) => [
+    example.revision.input.task,
+    Object.fromEntries(annotations.map(({ name, score }) => [name, score])),
+  ]);
+  expect(Object.fromEntries(recorded)).toEqual({
+    "time/yesterday": { passed: 1, model_calls: 2, tokens: 950 },
+    "time/last-hours": { passed: 0, model_calls: 2, tokens: 950 },
+  });
+  expect(await readExamples(phoenix, dataset.id)).toHaveLength(TASKS.length);
   expect(summarize(results).all).toMatchObject({ tasks: 2, passed: 1, "model calls": 4, "tokens in": 1800 });
 });
 
