@@ -69,14 +69,8 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
   openPhoenix: ({ perch, model }, use) =>
     use(async (path = "/projects", { baseUrl = phoenixUrl, settings } = {}) => {
       await perch.turnOn(baseUrl);
-      await perch.saveCredentials("openai-compatible", { baseUrl: model.baseUrl });
-      await perch.saveSettings({
-        consented: true,
-        model: { provider: "openai-compatible", name: "scripted" },
-        // The docs server is on the internet.
-        docsSearch: false,
-        ...settings,
-      });
+      await perch.useModel(model);
+      if (settings) await perch.saveSettings(settings);
       return perch.openTab(baseUrl + path);
     }),
   ready: ({ perch, openPhoenix }, use) =>

@@ -11,13 +11,15 @@ export interface ProxiedRequest {
   path: string;
   headers: IncomingHttpHeaders;
   body: string;
+  hasHungUp(): boolean;
 }
 
 /**
  * `down` drops the connection, `html` answers 200 with a sign-in page, and `cut` lets Phoenix handle
- * the request but drops the connection in the middle of the answer.
+ * the request but drops the connection in the middle of the answer. `beforeAnswer` holds back the answer to a
+ * request that Phoenix has handled.
  */
-export type Fault = "down" | "html" | "cut" | { status: number; body?: string };
+export type Fault = "down" | "html" | "cut" | { status: number; body?: string } | { beforeAnswer(): Promise<void> };
 
 export interface PhoenixProxy extends LoopbackServer {
   requests: ProxiedRequest[];
@@ -53,17 +55,19 @@ export async function startProxy(target: string | (() => Promise<string>), roots
 
     const path = url.slice(root.length).replace(/^\/?/, "/");
     const { "accept-encoding": _compression, ...headers } = incoming.headers;
-    const proxied = { method, root, path, headers, body: await text(incoming) };
+    const proxied = { method, root, path, headers, body: await text(incoming), hasHungUp: () => response.destroyed };
     proxy.requests.push(proxied);
     const fault = await proxy.intercept?.(proxied);
     if (fault === "down") return response.destroy();
     if (fault === "html") return response.writeHead(200, { "content-type": "text/html" }).end("<h1>Sign in</h1>");
-    if (typeof fault === "object") return response.writeHead(fault.status).end(fault.body);
+    if (typeof fault === "object" && "status" in fault) return response.writeHead(fault.status).end(fault.body);
 
     const base = typeof target === "string" ? target : await target();
     // A kept connection could be closed by Phoenix just as it is reused.
     const outgoing = request(base + path, { method, headers: { ...headers, connection: "close" }, agent: false });
-    const [answer] = await once(outgoing.end(proxied.body), "response");
+    const [answer] = await once(outgoing.end(proxied.body), "response").catch(() => []);
+    if (!answer) return response.writeHead(502).end("Bad gateway");
+    if (typeof fault === "object") await fault.beforeAnswer();
     return relay(answer, response, root, fault === "cut");
   });
   const proxy: PhoenixProxy = { ...server, requests: [] };

@@ -2,10 +2,9 @@ import type { BrowserContext } from "@playwright/test";
 import { once } from "es-toolkit";
 import { z } from "zod";
 import { PhoenixClient } from "@/phoenix/client";
-import type { RunningPhoenix } from "@/scripts/lib/local-phoenix";
 import { PhoenixSeeder } from "@/scripts/lib/phoenix-seeder";
 import { startProxy } from "./proxy";
-import { startTestPhoenix } from "./start-phoenix";
+import { startTestPhoenix, type TestPhoenix } from "./start-phoenix";
 
 const ROLES = ["admin", "member", "viewer"] as const;
 export type Role = (typeof ROLES)[number];
@@ -50,8 +49,8 @@ async function addUser(url: string, role: Role): Promise<void> {
 }
 
 /** A Phoenix as a company runs it: login, a CSRF check, and a proxy at a root path. The first request starts it. */
-export async function serveSecuredPhoenix(): Promise<RunningPhoenix> {
-  let phoenix: RunningPhoenix | undefined;
+export async function serveSecuredPhoenix(): Promise<TestPhoenix> {
+  let phoenix: TestPhoenix | undefined;
   const start = once(async () => {
     phoenix = await startTestPhoenix({
       PHOENIX_ENABLE_AUTH: "true",
@@ -67,6 +66,7 @@ export async function serveSecuredPhoenix(): Promise<RunningPhoenix> {
   const proxy = await startProxy(start, [ROOT_PATH]);
   return {
     url: proxy.url + ROOT_PATH,
+    shutDown: () => start().then(() => phoenix!.shutDown()),
     async stop() {
       await proxy.close();
       await phoenix?.stop();
@@ -85,8 +85,7 @@ export interface SecuredPhoenix {
 }
 
 /** The run's Phoenix with login, shared by all tests. Waits for it to start. */
-export async function securedPhoenix(): Promise<SecuredPhoenix> {
-  const url = process.env.PERCH_TEST_SECURED_PHOENIX ?? "";
+export async function securedPhoenix(url = process.env.PERCH_TEST_SECURED_PHOENIX ?? ""): Promise<SecuredPhoenix> {
   const health = await fetch(`${url}/healthz`);
   if (!health.ok) throw new Error(`The Phoenix with login did not start: ${await health.text()}`);
   return {

@@ -14,8 +14,13 @@ function routeToScriptedModels(): Promise<LoopbackServer> {
   });
 }
 
+export interface TestPhoenix extends RunningPhoenix {
+  /** Resolves with what starts it again, at the same address and with the same data. */
+  shutDown(): Promise<() => Promise<void>>;
+}
+
 /** A Phoenix with an empty database that fetches nothing from the internet and leaves nothing behind. */
-export async function startTestPhoenix(env: Record<string, string> = {}): Promise<RunningPhoenix> {
+export async function startTestPhoenix(env: Record<string, string> = {}): Promise<TestPhoenix> {
   const folder = mkdtempSync(path.join(tmpdir(), "perch-phoenix-"));
   // On exit, so that an interrupted run cleans up too.
   process.once("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
@@ -23,7 +28,7 @@ export async function startTestPhoenix(env: Record<string, string> = {}): Promis
   const sandbox = path.join(folder, "sandbox.wasm");
   writeFileSync(sandbox, "unused");
   const models = await routeToScriptedModels();
-  const phoenix = await startPhoenix({
+  const options = {
     folder,
     env: {
       PHOENIX_WASM_BINARY_PATH: sandbox,
@@ -31,9 +36,16 @@ export async function startTestPhoenix(env: Record<string, string> = {}): Promis
       OPENAI_BASE_URL: `${models.url}/v1`,
       ...env,
     },
-  });
+  };
+  let phoenix = await startPhoenix(options);
   return {
     url: phoenix.url,
+    async shutDown() {
+      await phoenix.stop();
+      return async () => {
+        phoenix = await startPhoenix({ ...options, preferredPort: Number(new URL(phoenix.url).port) });
+      };
+    },
     async stop() {
       await phoenix.stop();
       await models.close();

@@ -2,11 +2,23 @@ import type { Page } from "@playwright/test";
 import type { browser } from "wxt/browser";
 import { PerchBrowser } from "@/scripts/lib/perch-browser";
 import { waitFor } from "@/scripts/lib/wait";
+import type { ScriptedModel } from "./scripted-model";
 
 declare const chrome: typeof browser;
 
 /** Adds the things that happen to a running extension. */
 export class TestBrowser extends PerchBrowser {
+  /** Gives consent and chooses the scripted model. */
+  async useModel({ baseUrl }: ScriptedModel): Promise<void> {
+    await this.saveCredentials("openai-compatible", { baseUrl });
+    // The docs server is on the internet.
+    await this.saveSettings({
+      consented: true,
+      model: { provider: "openai-compatible", name: "scripted" },
+      docsSearch: false,
+    });
+  }
+
   /** Brings the tab to the front and clicks Perch's toolbar button. */
   async clickToolbarButton(page: Page): Promise<void> {
     await page.bringToFront();
@@ -52,6 +64,29 @@ export class TestBrowser extends PerchBrowser {
     await this.extensionPage.evaluate(`import("chrome://resources/js/cr.js").then(({ sendWithPromise }) =>
       sendWithPromise("setLocalTestPolicies", ${JSON.stringify(JSON.stringify(policies))}, "{}"))`);
     await this.extensionPage.goto(this.extensionUrl("manifest.json"));
+  }
+
+  /** Fails the engine's writes to IndexedDB as a full disk would. Resolves with what makes room again. */
+  async fillStorage(): Promise<() => Promise<void>> {
+    await this.callBackground("startHub");
+    const filled = await this.extensionPage.evaluateHandle(() => {
+      const views = chrome.extension.getViews() as (typeof window)[];
+      const { prototype } = views.find(({ location }) => location.pathname === "/offscreen.html")!.IDBObjectStore;
+      const { put } = prototype;
+      prototype.put = () => {
+        throw new DOMException("The disk is full.", "QuotaExceededError");
+      };
+      return { prototype, put };
+    });
+    return () => filled.evaluate(({ prototype, put }) => void Object.assign(prototype, { put }));
+  }
+
+  /** Ends the browser's process with no time to save anything. `start` opens the same profile again. */
+  async kill(): Promise<void> {
+    const { processInfo } = await this.devtools.send("SystemInfo.getProcessInfo");
+    const closed = this.context.waitForEvent("close");
+    process.kill(processInfo.find(({ type }) => type === "browser")!.id, "SIGKILL");
+    await closed;
   }
 
   /** Quits and starts again on the same profile. Earlier pages are gone: open new ones. */
