@@ -50,8 +50,11 @@ async function awaitOne(phoenix: PhoenixClient, start: Experiment, watch: Watch<
   let outage: unknown;
   for (let pause = FIRST_POLL_MS; ; pause = Math.min(pause * 1.5, LAST_POLL_MS)) {
     const idleMs = Date.now() - movedAt;
+    if (!outage && hasEnded(experiment, idleMs >= patience.quietMs)) {
+      // Phoenix may have counted the scores just before the job ended.
+      return describeExperiment(await readExperiment(phoenix, start.id));
+    }
     const report = describeExperiment(experiment);
-    if (!outage && hasEnded(experiment, idleMs >= patience.quietMs)) return report;
     if (idleMs >= patience.stalledMs || Date.now() >= until) {
       if (outage) throw outage;
       if (idleMs < patience.stalledMs) return `${report}\n  The time is up, and it has not ended.`;

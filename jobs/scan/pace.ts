@@ -60,6 +60,7 @@ export class Pace {
         this.#admit();
       });
       const slowdowns = this.#slowdowns;
+      let hasFailed = false;
       try {
         this.signal.throwIfAborted();
         const result = await send();
@@ -70,13 +71,20 @@ export class Pace {
       } catch (error) {
         const { kind, message } = toProblem(error);
         const advised = advisedWaitMs(message);
-        if (kind !== "rate-limited" || this.#holds >= MAX_HOLDS || advised > MAX_HOLDS * MAX_HOLD_MS) throw error;
+        hasFailed = kind !== "rate-limited" || this.#holds >= MAX_HOLDS || advised > MAX_HOLDS * MAX_HOLD_MS;
+        if (hasFailed) throw error;
         if (slowdowns === this.#slowdowns) this.#slowDown(advised);
       } finally {
-        this.#active -= 1;
-        this.#admit();
+        // A failure may end the scan, which must hear of it before the next request goes out.
+        if (hasFailed) setTimeout(() => this.#makeRoom());
+        else this.#makeRoom();
       }
     }
+  }
+
+  #makeRoom(): void {
+    this.#active -= 1;
+    this.#admit();
   }
 
   #slowDown(advisedMs: number): void {
