@@ -1,7 +1,7 @@
 import tailwindcss from "@tailwindcss/vite";
 import { defineConfig } from "wxt";
 
-const PERMISSIONS = ["activeTab", "scripting", "unlimitedStorage"];
+const PERMISSIONS = ["activeTab", "scripting", "storage", "unlimitedStorage"];
 
 const CHROMIUM = {
   minimum_chrome_version: "130",

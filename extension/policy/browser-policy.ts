@@ -10,7 +10,13 @@ const KEY = "managed";
 /** The hub has no storage API, so it asks the background worker. */
 const managedStorage = defineService<{ read(): Promise<Record<string, unknown>> }>("managed storage");
 const readManaged = (): Promise<Record<string, unknown>> =>
-  browser.storage?.managed.get(null) ?? managedStorage.client().read();
+  browser.storage?.managed.get(null).catch(noneIfAbsent) ?? managedStorage.client().read();
+
+/** Firefox rejects where no admin has set anything. */
+function noneIfAbsent(error: Error): Record<string, unknown> {
+  if (error.message.includes("Managed storage manifest not found")) return {};
+  throw error;
+}
 
 /** For seconds after it starts, the browser does not answer for managed storage. */
 const readings = remembered<PolicyReading>("browser policy");

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { LastGood } from "@/lib/last-good";
 import { effective, FEATURE_NAMES, mergePolicies, parsePolicy, parsePolicyText, toReading } from "@/lib/policy";
