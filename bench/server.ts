@@ -1,10 +1,10 @@
-// The team server under load. After `npm run build:cli`: node --import=tsx bench/server.ts [TURNS=200] [ROUNDS=20]
+// The team server under load. After `npm run build:cli`: tsx scripts/with-vite.ts bench/server.ts [TURNS=200] [ROUNDS=20]
 import { cpus } from "node:os";
 import path from "node:path";
 import { mapValues } from "es-toolkit";
-import { runnerImport } from "vite";
 import { z } from "zod";
 import { main, ROOT } from "@/scripts/lib/programs";
+import { startCluster } from "@/tests/support/server-load";
 import { timeRoutes, USUAL } from "./server-routes";
 
 const [turns = 200, rounds = 20] = z.array(z.coerce.number().int().min(2)).parse(process.argv.slice(2));
@@ -18,12 +18,7 @@ function percentiles(times: number[], of = ""): Record<string, number> {
 }
 
 await main(async (cleanup) => {
-  // The engine finds its parts with Vite's import.meta.glob.
-  const { module } = await runnerImport<typeof import("@/tests/support/server-load")>(
-    path.join(ROOT, "tests/support/server-load.ts"),
-    { resolve: { alias: { "@": ROOT } } },
-  );
-  const cluster = await module.startCluster(path.join(ROOT, ".output/cli/perch.js"));
+  const cluster = await startCluster(path.join(ROOT, ".output/cli/perch.js"));
   cleanup.defer(cluster.stop);
   console.log(`On ${cpus().length} × ${cpus()[0]?.model}, with PostgreSQL, two replicas, a balancer and the clients`);
 

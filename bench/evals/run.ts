@@ -1,7 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { runnerImport } from "vite";
 import { DEFAULT_TURN_TOKENS } from "@/chat/limits";
 import { chooseModel } from "@/cli/model-options";
 import { type CliOptions, connectionOf } from "@/cli/options";
@@ -10,7 +9,7 @@ import { openNodeShell } from "@/cli/shell";
 import { DEFAULT_ENDPOINT } from "@/phoenix/endpoint";
 import { PhoenixSeeder } from "@/scripts/lib/phoenix-seeder";
 import { build, CACHE, main, ROOT } from "@/scripts/lib/programs";
-import type { Skill } from "@/skills/skill";
+import { builtInSkills } from "@/skills/built-in";
 import { startTestPhoenix } from "@/tests/support/start-phoenix";
 import { seedWorld } from "./data/world";
 import type { Subject } from "./engine-chat";
@@ -52,13 +51,6 @@ async function openOwnPhoenix(): Promise<PhoenixSeeder> {
   return new PhoenixSeeder(connection.baseUrl, apiKey);
 }
 
-/** Only Vite can gather the skills' files. */
-async function loadSkills(): Promise<readonly Skill[]> {
-  const file = path.join(ROOT, "skills/built-in.ts");
-  const { module } = await runnerImport<{ builtInSkills: Skill[] }>(file, { resolve: { alias: { "@": ROOT } } });
-  return module.builtInSkills;
-}
-
 await main(async (cleanup) => {
   const tasks = selectTasks(program.args);
   if (options.list) return console.log(tasks.map(({ id }) => id).join("\n"));
@@ -75,7 +67,7 @@ await main(async (cleanup) => {
     model,
     credentials,
     maxTurnTokens: options.maxTurnTokens,
-    skills: await loadSkills(),
+    skills: builtInSkills,
     openShell: () => openNodeShell(path.join(ROOT, ".output/cli")),
   };
 
