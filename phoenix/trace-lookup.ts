@@ -4,7 +4,7 @@ import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "./client";
 
 /** Of a longer session, the first so many traces are read. */
-export const MAX_SESSION_TRACES = 1000;
+const MAX_SESSION_TRACES = 1000;
 
 /** Phoenix allows 50 aliases in a query. */
 export const IDS_PER_LOOKUP = 50;

@@ -6,7 +6,7 @@ import { type Annotation, type Recording, type Span, spanSchema } from "./transc
 
 /** A trace or session is read up to either limit. Past it, its failed spans are read too, and it says so. */
 export const MAX_SPANS = 20_000;
-export const MAX_CHARACTERS = 200_000_000;
+const MAX_CHARACTERS = 200_000_000;
 
 /** A model call's span repeats the whole history, so a page of the 1,000 that Phoenix allows can be very large. */
 const PAGE_SIZE = 500;

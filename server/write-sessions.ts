@@ -12,7 +12,7 @@ import { buildsOn, findSession, fold, found, type Scope, type SessionRow } from 
 /** Makes the commit's messages out of the stored ones, while the session is locked. */
 export type MessageEdit = (sql: Queries, row: SessionRow, isStale: boolean) => Promise<WireCommit["messages"]>;
 
-export async function checkNotCompact(sql: Queries, { key, length }: SessionRow): Promise<void> {
+async function checkNotCompact(sql: Queries, { key, length }: SessionRow): Promise<void> {
   const [last] = await readMessages(sql, key, Math.max(0, length - 1));
   if (last?.metadata?.summary) throw new ConflictError("agent_session_already_compact");
 }

@@ -47,7 +47,7 @@ export type FlagValues<Spec extends Flags> = {
 /** A string is standard output, with exit code 0. To fail, throw a `PerchError` or a `UsageError`. */
 export type CommandOutput = string | Partial<ShellOutput>;
 
-export interface Help {
+interface Help {
   summary: string;
   /** What follows the command's name, such as `[options] ID...`. */
   usage: string;
@@ -61,12 +61,12 @@ export interface FlagCommand<Spec extends Flags = Flags> extends Help {
 }
 
 /** One that is also a `FlagCommand` runs itself when no subcommand is named. */
-export interface CommandGroup extends Help {
+interface CommandGroup extends Help {
   subcommands: Record<string, Command>;
 }
 
 /** A well-known program, whose own rules for arguments hold. */
-export interface RawCommand extends Help {
+interface RawCommand extends Help {
   runRaw(args: string[], context: CommandContext): Promise<CommandOutput>;
 }
 

@@ -29,7 +29,7 @@ export interface Mutation {
   field: FieldNode;
 }
 
-export interface IdArgument {
+interface IdArgument {
   /** Such as `input.datasetId`. */
   argument: string;
   id: string;

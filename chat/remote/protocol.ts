@@ -82,7 +82,7 @@ export const messageSchema = z
   .meta({ id: "Message", description: "A UI message of the AI SDK" });
 
 const replacing = "Replaces all from position `from` on";
-export const messagesSchema = z.object({ from: countSchema, items: z.array(messageSchema) }).describe(replacing);
+const messagesSchema = z.object({ from: countSchema, items: z.array(messageSchema) }).describe(replacing);
 const filesSchema = z.object({ from: countSchema, items: z.array(fileVersionSchema) }).describe(replacing);
 
 export const versionSchema = countSchema.describe("Counts the writes to the session's messages and files");

@@ -1,6 +1,6 @@
 import { birdButton } from "./dom";
 
-export const MAX_SELECTION_LENGTH = 10_000;
+const MAX_SELECTION_LENGTH = 10_000;
 
 const GAP = 6;
 

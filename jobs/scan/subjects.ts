@@ -18,7 +18,7 @@ export interface Reading {
 const BLIND = { annotations: false };
 
 /** What an experiment run's own input and output stand under, in place of a span's id. */
-export const RUN_SPAN = "run";
+const RUN_SPAN = "run";
 
 const RUN_QUERY = `query ScanRun($id: ID!) { node(id: $id) { ... on ExperimentRun {
   traceId startTime output error example { revision { input output } } } } }`;

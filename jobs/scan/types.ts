@@ -15,7 +15,7 @@ export interface Quote {
 }
 
 /** A user's word on a finding. It is a thumb up if `answer` is the model's own. */
-export interface Correction {
+interface Correction {
   answer: Answer;
   at: number;
 }

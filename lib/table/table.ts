@@ -12,8 +12,8 @@ export interface Table {
 }
 
 export const MAX_TABLE_BYTES = 32 * 1024 * 1024;
-export const MAX_TABLE_COLUMNS = 1000;
-export const MAX_TABLE_CELLS = 2_000_000;
+const MAX_TABLE_COLUMNS = 1000;
+const MAX_TABLE_CELLS = 2_000_000;
 
 export function checkTableSize(rows: number, columns: number): void {
   if (columns > MAX_TABLE_COLUMNS) {

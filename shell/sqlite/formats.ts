@@ -1,6 +1,6 @@
 import { lines } from "@/shell/command";
 
-export interface Cell {
+interface Cell {
   /** As SQLite itself spells the value. */
   text: string | null;
   isNumber: boolean;
