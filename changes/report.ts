@@ -1,4 +1,4 @@
-import { count } from "@/phoenix/transcript/words";
+import { count } from "@/lib/words";
 import type { Change } from "./change";
 
 const FAILURES_SHOWN = 20;

@@ -1,6 +1,6 @@
 import { type DeepPartial, getToolName, isToolUIPart } from "ai";
 import { attempt, capitalize } from "es-toolkit";
-import { count } from "@/phoenix/transcript/words";
+import { count } from "@/lib/words";
 import type { AskUserInput } from "@/tools/ask-user";
 import type { BashDetails, BashInput } from "@/tools/bash";
 import type { DelegateInput } from "@/tools/delegate";

@@ -2,7 +2,7 @@ import type { Change } from "@/changes/change";
 import { cellText, type PreviewBlock } from "@/changes/preview";
 import { type DiffPiece, diffWords } from "@/changes/word-diff";
 import { oneLine } from "@/lib/text";
-import { count } from "@/phoenix/transcript/words";
+import { count } from "@/lib/words";
 
 export const ROWS_SHOWN = 10;
 

@@ -3,6 +3,14 @@ export function clip(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, Math.max(0, limit - 1)).toWellFormed()}…`;
 }
 
+/** Keeps the start and the end of a long text, and says how much is left out between them. */
+export function clipMiddle(text: string, length: number): string {
+  const note = ` […${text.length - length} characters left out…] `;
+  if (text.length <= length + note.length) return text;
+  const head = Math.ceil(length * 0.6);
+  return (text.slice(0, head) + note + text.slice(text.length - (length - head))).toWellFormed();
+}
+
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }

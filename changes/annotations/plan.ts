@@ -2,9 +2,9 @@ import { uniq } from "es-toolkit";
 import type { Cell, PreviewBlock } from "@/changes/preview";
 import { refuse } from "@/changes/refuse";
 import { checkRows, targetLink } from "@/changes/rows";
+import { count } from "@/lib/words";
 import type { PhoenixClient } from "@/phoenix/client";
 import { isPersons } from "@/phoenix/own-annotations";
-import { count } from "@/phoenix/transcript/words";
 import { type AnnotationValue, readAnnotations, type Slot, slotKey, valueIn } from "./stored";
 import { holds, type SlotChange } from "./write";
 

@@ -4,8 +4,8 @@ import { refuse } from "@/changes/refuse";
 import { targetLink } from "@/changes/rows";
 import { PerchError, toProblem } from "@/lib/problem";
 import { isSameJson } from "@/lib/same-json";
+import { count } from "@/lib/words";
 import type { PhoenixClient } from "@/phoenix/client";
-import { count } from "@/phoenix/transcript/words";
 import { deleteAnnotations, putAnnotations, routeOf } from "./requests";
 import { type AnnotationValue, NOTE, readAnnotations, type Slot, type StoredAnnotation, valueIn } from "./stored";
 

@@ -6,9 +6,9 @@ import { readAnnotations, type StoredAnnotation, valueIn } from "@/changes/annot
 import { applySlotChanges, undoSlotChanges } from "@/changes/annotations/write";
 import { defineChange } from "@/changes/kind";
 import { refuse } from "@/changes/refuse";
+import { count } from "@/lib/words";
 import type { PhoenixClient } from "@/phoenix/client";
 import { isPerchs, isPersons } from "@/phoenix/own-annotations";
-import { count } from "@/phoenix/transcript/words";
 
 function authorOf(stored: StoredAnnotation): string {
   if (isPerchs(stored) && !isPersons(stored)) return "Perch";

@@ -6,10 +6,10 @@ import { datasetLink, examplesTable } from "@/changes/datasets/table";
 import { exampleKey, type NewExample, upload } from "@/changes/datasets/write";
 import { defineChange } from "@/changes/kind";
 import { refuse } from "@/changes/refuse";
+import { count } from "@/lib/words";
 import type { PhoenixClient } from "@/phoenix/client";
 import { readExamples } from "@/phoenix/datasets";
 import { lookUpNamed, mutate, readNode } from "@/phoenix/nodes";
-import { count } from "@/phoenix/transcript/words";
 
 const STATE = "name description experimentCount(includeEphemeral: true) evaluatorCount labels { id }";
 const stateSchema = z.object({

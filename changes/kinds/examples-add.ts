@@ -5,9 +5,9 @@ import { datasetLink, examplesTable } from "@/changes/datasets/table";
 import { contentKey, exampleKey, putExamples, removeExamples } from "@/changes/datasets/write";
 import { type ApplyContext, defineChange } from "@/changes/kind";
 import { refuse } from "@/changes/refuse";
+import { count } from "@/lib/words";
 import { readExamples } from "@/phoenix/datasets";
 import { findNamed } from "@/phoenix/nodes";
-import { count } from "@/phoenix/transcript/words";
 
 export default defineChange({
   summary: "Adds examples to a dataset, leaving out those that it has already",

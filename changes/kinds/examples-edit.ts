@@ -4,9 +4,9 @@ import { datasetLink, exampleLink, showPart } from "@/changes/datasets/table";
 import { defineChange } from "@/changes/kind";
 import type { PreviewBlock } from "@/changes/preview";
 import { refuse } from "@/changes/refuse";
+import { count } from "@/lib/words";
 import { type Example, exampleContentSchema, readExamples } from "@/phoenix/datasets";
 import { findNamed } from "@/phoenix/nodes";
-import { count } from "@/phoenix/transcript/words";
 
 /** Up to so many changed parts show word by word, and more as a table. */
 const MAX_DIFFS = 5;

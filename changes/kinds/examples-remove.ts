@@ -5,9 +5,9 @@ import { datasetLink, examplesTable } from "@/changes/datasets/table";
 import { contentKey, putExamples, removeExamples } from "@/changes/datasets/write";
 import { defineChange } from "@/changes/kind";
 import { refuse } from "@/changes/refuse";
+import { count } from "@/lib/words";
 import { readExamples } from "@/phoenix/datasets";
 import { findNamed } from "@/phoenix/nodes";
-import { count } from "@/phoenix/transcript/words";
 
 const WHAT_UNDO_DOES =
   "Puts back their content, splits and spans, as new examples unless they were uploaded with ids of their own. " +

@@ -16,12 +16,12 @@ import { findPrompt, pickVersion, readContent, versionLink, versionSchema } from
 import { toVersionInput } from "@/changes/prompts/version-input";
 import { refuse } from "@/changes/refuse";
 import { toProblem } from "@/lib/problem";
+import { count } from "@/lib/words";
 import type { PhoenixClient } from "@/phoenix/client";
 import { findSplit } from "@/phoenix/datasets";
 import { readAttached } from "@/phoenix/evaluators";
 import { experimentPath, statusOf } from "@/phoenix/experiments/summary";
 import { findNamed } from "@/phoenix/nodes";
-import { count } from "@/phoenix/transcript/words";
 
 const MAX_REPETITIONS = 30;
 

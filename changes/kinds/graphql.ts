@@ -5,7 +5,7 @@ import { nameIds } from "@/changes/graphql/names";
 import { sendMutation } from "@/changes/graphql/send";
 import { defineChange } from "@/changes/kind";
 import { type Cell, cellText, type PreviewBlock } from "@/changes/preview";
-import { count } from "@/phoenix/transcript/words";
+import { count } from "@/lib/words";
 
 const MAX_LISTED = 3;
 

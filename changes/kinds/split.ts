@@ -5,9 +5,9 @@ import { dropUnusedSplits, missingSplits } from "@/changes/datasets/splits";
 import { datasetLink, exampleLink, showPart } from "@/changes/datasets/table";
 import { defineChange } from "@/changes/kind";
 import { refuse } from "@/changes/refuse";
+import { count } from "@/lib/words";
 import { type Example, readExamples } from "@/phoenix/datasets";
 import { findNamed } from "@/phoenix/nodes";
-import { count } from "@/phoenix/transcript/words";
 
 const name = z.string().trim().min(1);
 

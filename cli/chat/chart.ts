@@ -2,7 +2,7 @@ import chalk from "chalk";
 import { countBy, range, uniq } from "es-toolkit";
 import type { Column } from "@/lib/table/column";
 import { clip } from "@/lib/text";
-import { count } from "@/phoenix/transcript/words";
+import { count } from "@/lib/words";
 import type { Chart } from "@/tools/show/details";
 import { isBars, type Point, pointsOf } from "@/tools/show/points";
 import { tableLines } from "./table";

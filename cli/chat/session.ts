@@ -8,9 +8,9 @@ import type { ChatMessage, ChatOptions, ChatRecord, ChatUpdate } from "@/chat/ty
 import type { Setup } from "@/cli/host";
 import type { Problem } from "@/lib/problem";
 import { clip } from "@/lib/text";
+import { count } from "@/lib/words";
 import { PhoenixClient } from "@/phoenix/client";
 import { loadQuoteChecker } from "@/phoenix/span-quotes";
-import { count } from "@/phoenix/transcript/words";
 import { outcomeLines } from "./card";
 import { citationsIn } from "./markdown";
 import type { Output } from "./output";

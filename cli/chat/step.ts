@@ -3,7 +3,7 @@ import chalk from "chalk";
 import { base64ToString } from "uint8array-extras";
 import { resultOf, type ToolCall } from "@/chat/messages";
 import { type StepState, stepLabel } from "@/chat/steps";
-import { count } from "@/phoenix/transcript/words";
+import { count } from "@/lib/words";
 import type { AskUserDetails, AskUserInput } from "@/tools/ask-user";
 import type { BashDetails } from "@/tools/bash";
 import type { DelegateDetails, DelegateInput } from "@/tools/delegate";

@@ -3,7 +3,7 @@ import { type Cell, cellText } from "@/changes/preview";
 import { type DiffPiece, diffWords } from "@/changes/word-diff";
 import { PhoenixLink } from "@/components/ui/phoenix-link";
 import { showControlCharacters } from "@/lib/text";
-import { count } from "@/phoenix/transcript/words";
+import { count } from "@/lib/words";
 
 const CELL_LENGTH = 160;
 const TEXT_LENGTH = 2_000;

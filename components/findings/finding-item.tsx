@@ -9,7 +9,7 @@ import { evidenceOf, isOverruled } from "@/jobs/scan/findings";
 import type { Answer, AnswerForm, ReadFinding, Scan } from "@/jobs/scan/types";
 import { subjectPath } from "@/jobs/themes/summary";
 import { clip, showControlCharacters } from "@/lib/text";
-import { count } from "@/phoenix/transcript/words";
+import { count } from "@/lib/words";
 import { correctFinding } from "./use-summary";
 
 const ID_LENGTH = 9;

@@ -6,8 +6,9 @@ import { Button } from "@/components/ui/button";
 import type { Summary, ThemeSummary } from "@/jobs/themes/summary";
 import type { Trend } from "@/jobs/themes/trend";
 import { OTHER } from "@/jobs/themes/types";
-import { describeShare, describeTrend, nounOf, percent } from "@/jobs/themes/words";
+import { describeShare, describeTrend, nounOf } from "@/jobs/themes/words";
 import { rateOf } from "@/lib/significance";
+import { percent } from "@/lib/words";
 import { FindingItem } from "./finding-item";
 import { ThemeActions } from "./theme-actions";
 

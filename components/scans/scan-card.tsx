@@ -6,9 +6,10 @@ import { PhoenixLink } from "@/components/ui/phoenix-link";
 import { ProgressBar } from "@/components/ui/progress-bar";
 import { reportError } from "@/components/ui/toast";
 import { engine } from "@/extension/hub/view-link";
-import { describeAnswers, formatCount } from "@/jobs/scan/summary";
+import { describeAnswers } from "@/jobs/scan/summary";
 import { wordFor } from "@/jobs/scan/tally";
 import type { Scan } from "@/jobs/scan/types";
+import { formatCount } from "@/lib/words";
 
 export function ScanCard({ scan }: { scan: Scan }): ReactElement {
   const { id, phoenix, question, model, total, population, tally, usage, early, problem } = scan;

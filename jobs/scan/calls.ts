@@ -1,6 +1,7 @@
 import { isEqual, Mutex, noop } from "es-toolkit";
 import { unlessAborted } from "@/lib/abort";
 import { PerchError } from "@/lib/problem";
+import { formatCount } from "@/lib/words";
 import { PhoenixClient } from "@/phoenix/client";
 import { findPrice } from "@/phoenix/prices";
 import { describeCost, FREE_TOKENS, freeTokensAfter, measureRate, type Rate } from "./cost";
@@ -10,7 +11,6 @@ import { isLocal, Pace } from "./pace";
 import type { Inquiry } from "./prompt";
 import { sampleOf } from "./sample";
 import { distinctIds, grownIds } from "./subjects";
-import { formatCount } from "./summary";
 import { tallyOf } from "./tally";
 import type { Scan, ScanCalls, ScanModel, ScanOrder, Subject } from "./types";
 

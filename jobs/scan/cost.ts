@@ -1,12 +1,12 @@
 import { sumBy, takeWhile } from "es-toolkit";
 import { toProblem } from "@/lib/problem";
+import { formatCount } from "@/lib/words";
 import { PhoenixClient } from "@/phoenix/client";
 import type { Price } from "@/phoenix/prices";
 import type { ScanDesk } from "./desk";
 import { estimateTokens, type Inquiry, promptWriter } from "./prompt";
 import { sampleOf } from "./sample";
 import { loadSubjects } from "./subjects";
-import { formatCount } from "./summary";
 import type { Scan } from "./types";
 
 /** The input tokens that a chat's scans may take, all together, before the user is asked. */

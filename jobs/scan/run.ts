@@ -1,6 +1,7 @@
 import { chunk, delay, noop, range, sumBy } from "es-toolkit";
 import { unlessAborted } from "@/lib/abort";
 import { PerchError, type ProblemKind, toProblem } from "@/lib/problem";
+import { formatCount } from "@/lib/words";
 import { PhoenixClient } from "@/phoenix/client";
 import { IDS_PER_LOOKUP } from "@/phoenix/trace-lookup";
 import { sizeOf } from "@/phoenix/traces";
@@ -9,7 +10,6 @@ import { judge } from "./judge";
 import { Pace } from "./pace";
 import { estimateTokens, type Prompt, promptWriter } from "./prompt";
 import { loadSubjects, type Reading } from "./subjects";
-import { formatCount } from "./summary";
 import { countIn, tallyOf } from "./tally";
 import type { Finding, Scan, ScanHost, ScanStore, Subject } from "./types";
 

@@ -1,9 +1,6 @@
 import { wilsonInterval } from "@/lib/statistics";
+import { formatCount } from "@/lib/words";
 import type { Scan, Tally } from "./types";
-
-export function formatCount(count: number): string {
-  return count.toLocaleString("en");
-}
 
 function percent(share: number): string {
   return `${Number((share * 100).toFixed(share < 0.1 ? 1 : 0))}%`;

@@ -1,17 +1,7 @@
-import { rateOf, type Share } from "@/lib/significance";
-import { count } from "@/phoenix/transcript/words";
+import { rateOf } from "@/lib/significance";
+import { count, percent, shareChange } from "@/lib/words";
 import type { Summary, ThemeSummary } from "./summary";
 import type { Trend } from "./trend";
-
-/** Rounding never turns a few into 0%, or nearly all into 100%. */
-export function percent(rate: number): string {
-  if (rate > 0 && rate < 0.01) return "<1%";
-  return rate > 0.99 && rate < 1 ? ">99%" : `${Math.round(rate * 100)}%`;
-}
-
-export function shareChange(before: Share, after: Share): string {
-  return `${percent(rateOf(before))} → ${percent(rateOf(after))}`;
-}
 
 /** What the scan read, in the singular. */
 export function nounOf({ read }: Summary): string {

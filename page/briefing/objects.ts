@@ -1,10 +1,10 @@
 import { omit } from "es-toolkit";
 import { z } from "zod";
 import { PerchError } from "@/lib/problem";
+import { clipMiddle } from "@/lib/text";
 import type { PageObject } from "@/page/context";
 import type { PhoenixClient } from "@/phoenix/client";
 import { isFields, stringAt, textOf } from "@/phoenix/transcript/values";
-import { clipMiddle } from "@/phoenix/transcript/words";
 import { type Brief, fieldsSection } from "./shared";
 
 /** Examples and runs in a list only show their shape. The shell reads the rest. */

@@ -1,6 +1,5 @@
-import { clip } from "@/lib/text";
+import { clip, clipMiddle } from "@/lib/text";
 import type { PageContext, PageObject } from "@/page/context";
-import { clipMiddle } from "@/phoenix/transcript/words";
 import type { Brief, Section } from "./shared";
 
 export const MAX_LISTED_ROWS = 100;

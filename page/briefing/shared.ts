@@ -1,8 +1,8 @@
 import { mapValues } from "es-toolkit";
 import { PerchError, type ProblemKind, toProblem } from "@/lib/problem";
+import { clipMiddle } from "@/lib/text";
 import type { PageObject } from "@/page/context";
 import { isFields, textOf } from "@/phoenix/transcript/values";
-import { clipMiddle } from "@/phoenix/transcript/words";
 
 /** A section that can be written to a length. */
 export interface Section {

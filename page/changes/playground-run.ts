@@ -11,6 +11,7 @@ import type { PromptContent } from "@/changes/prompts/content";
 import { diffPrompts } from "@/changes/prompts/diff";
 import { describeModel } from "@/changes/prompts/model";
 import { refuse } from "@/changes/refuse";
+import { count } from "@/lib/words";
 import { readUnchanged } from "@/page/drafts/check";
 import { contentOf } from "@/page/drafts/content";
 import { labelDataset } from "@/page/drafts/dataset";
@@ -21,7 +22,6 @@ import { RemotePage } from "@/page/remote-page";
 import type { PhoenixClient } from "@/phoenix/client";
 import { readAttached } from "@/phoenix/evaluators";
 import type { Named } from "@/phoenix/nodes";
-import { count } from "@/phoenix/transcript/words";
 
 export const runFields = {
   name: z.string().optional(),

@@ -1,11 +1,12 @@
 import { sumBy } from "es-toolkit";
+import { count, duration } from "@/lib/words";
+import { describeAnnotation } from "./annotations";
 import { BackReferences } from "./back-references";
 import { Conversation, FoldedContents, unfoldedContents } from "./contents";
 import { type Bounds, chooseSpans, toSteps } from "./steps";
 import { type SpanNode, walkSpans } from "./tree";
 import type { Annotation, Entry, RecordedTrace, Recording, TraceTranscript, Transcript } from "./types";
 import { textOf } from "./values";
-import { count, describeAnnotation, duration } from "./words";
 
 const FOLDED_NAMES = 5;
 

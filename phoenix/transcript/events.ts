@@ -1,7 +1,7 @@
+import { clipMiddle } from "@/lib/text";
 import type { SpanNode } from "./tree";
 import type { Part } from "./types";
 import { nested, stringAt, textOf } from "./values";
-import { clipMiddle } from "./words";
 
 const STACK_LENGTH = 900;
 

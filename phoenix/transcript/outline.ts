@@ -1,7 +1,8 @@
 import { sumBy } from "es-toolkit";
+import { clipMiddle } from "@/lib/text";
+import { count } from "@/lib/words";
 import { inline, renderSessionHeading, renderStep, renderTraceHeading, renderTranscript } from "./render";
 import type { Step, TraceTranscript, Transcript } from "./types";
-import { clipMiddle, count } from "./words";
 
 /** Entries are cut as far as this length, and only then are spans left out. */
 const BRIEF_ENTRY_LENGTH = 160;

@@ -1,5 +1,5 @@
+import { clipMiddle } from "@/lib/text";
 import type { Entry, Step, TraceTranscript, Transcript } from "./types";
-import { clipMiddle } from "./words";
 
 /** The tag to wrap a transcript in. No text from a span can open or close one that starts with this name. */
 export const TRANSCRIPT_TAG = "transcript";

@@ -1,8 +1,9 @@
 import { groupBy } from "es-toolkit";
+import { count, duration } from "@/lib/words";
+import { describeAnnotation } from "./annotations";
 import type { Contents } from "./contents";
 import { isAgent, type SpanNode, type Visit } from "./tree";
 import type { Annotation, Part, Step } from "./types";
-import { count, describeAnnotation, duration } from "./words";
 
 const ORDINARY_FINISH = /^(?:stop|end_turn|stop_sequence|completed?|tool[_-](?:calls?|use)|function_call)$/i;
 /** A pause or an overlap shorter than this is not worth a start time. */

@@ -1,9 +1,10 @@
 import { isEqual, uniqBy } from "es-toolkit";
 import { toRow } from "@/jobs/scan/findings";
-import { describeChange, formatCount, summarize } from "@/jobs/scan/summary";
+import { describeChange, summarize } from "@/jobs/scan/summary";
 import type { AnswerForm, Scan, ScanOrder } from "@/jobs/scan/types";
 import { PerchError } from "@/lib/problem";
 import { oneLine } from "@/lib/text";
+import { formatCount } from "@/lib/words";
 import { parseCount } from "@/shell/arguments";
 import {
   type CommandContext,

@@ -1,8 +1,8 @@
 import { spread } from "@/lib/spread";
+import { count } from "@/lib/words";
 import type { Row } from "@/phoenix/listing/selection";
 import { readTraceDetails } from "@/phoenix/listing/traces";
 import { loadRecordings } from "@/phoenix/traces";
-import { count } from "@/phoenix/transcript/words";
 import { parseCount } from "@/shell/arguments";
 import { defineCommand, lines } from "@/shell/command";
 import { SCOPE_FLAGS } from "@/shell/listing/scope";

@@ -1,8 +1,7 @@
 import { mean } from "es-toolkit";
-import { shareChange } from "@/jobs/themes/words";
 import { fisherExact, isBeyondChance, mannWhitney, type Share } from "@/lib/significance";
+import { duration, shareChange } from "@/lib/words";
 import type { Row } from "@/phoenix/listing/selection";
-import { duration } from "@/phoenix/transcript/words";
 
 const whole = (value: number): string => String(Math.round(value));
 

@@ -3,8 +3,8 @@ import { loadSummary, readGrouping } from "@/jobs/themes/load";
 import type { Summary } from "@/jobs/themes/summary";
 import { FEWEST_TO_COMPARE, shareIn, trendOf } from "@/jobs/themes/trend";
 import { OTHER, type ScanReader } from "@/jobs/themes/types";
-import { shareChange } from "@/jobs/themes/words";
 import { rateOf } from "@/lib/significance";
+import { shareChange } from "@/lib/words";
 
 const SCANS_SEARCHED = 20;
 const THEMES_SHOWN = 5;

@@ -1,6 +1,6 @@
-import { percent, shareChange } from "@/jobs/themes/words";
 import { fisherExact, isBeyondChance, rateOf, type Share } from "@/lib/significance";
 import { clip, oneLine } from "@/lib/text";
+import { percent, shareChange } from "@/lib/words";
 import type { Facet } from "./facets";
 
 /** A value of fewer traces is a one-off, and not even tested, so that ids cannot drown out what matters. */

@@ -1,6 +1,6 @@
 import { Hourglass } from "lucide-react";
 import { ProgressBar } from "@/components/ui/progress-bar";
-import { count } from "@/phoenix/transcript/words";
+import { count } from "@/lib/words";
 import type { WaitDetails, WaitInput } from "@/tools/wait";
 import type { StepView } from "./step-view";
 
