@@ -1,6 +1,7 @@
 import { getToolName } from "ai";
 import { isPlainObject, omit, range } from "es-toolkit";
 import { PerchError } from "@/lib/problem";
+import { formatCount } from "@/lib/words";
 import { resultOf, toolCallsOf } from "./messages";
 import type { Ask } from "./questions";
 import type { ChatMessage } from "./types";
@@ -31,13 +32,12 @@ export class TokenBudget {
 
   async check(ask: Ask): Promise<void> {
     if (this.#spent <= this.#allowed) return;
-    this.#asking ??= confirmGoingOn(
-      `This turn has used ${Math.round(this.#spent).toLocaleString("en")} tokens.`,
-      ask,
-    ).then(() => {
-      this.#allowed = this.#spent + this.allowance;
-      this.#asking = undefined;
-    });
+    this.#asking ??= confirmGoingOn(`This turn has used ${formatCount(Math.round(this.#spent))} tokens.`, ask).then(
+      () => {
+        this.#allowed = this.#spent + this.allowance;
+        this.#asking = undefined;
+      },
+    );
     await this.#asking;
   }
 }

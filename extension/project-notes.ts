@@ -1,4 +1,5 @@
 import { PerchError } from "@/lib/problem";
+import { formatCount } from "@/lib/words";
 import { database } from "./database";
 
 /** Notes go to the model with the project's context, so they are kept to about 2,000 tokens. */
@@ -12,7 +13,7 @@ export async function readProjectNotes(phoenix: string, projectId: string): Prom
 export async function saveProjectNotes(phoenix: string, projectId: string, typed: string): Promise<void> {
   const text = typed.trim();
   if (text.length > MAX_NOTES_LENGTH) {
-    const excess = (text.length - MAX_NOTES_LENGTH).toLocaleString("en");
+    const excess = formatCount(text.length - MAX_NOTES_LENGTH);
     throw new PerchError("invalid", `These notes are ${excess} characters over the limit. Shorten them, then save.`);
   }
   if (text) await database.notes.put({ phoenix, projectId, text });

@@ -2,6 +2,7 @@ import { sumBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import type { PromptContent, PromptModel } from "@/changes/prompts/content";
 import { refuse } from "@/changes/refuse";
+import { formatCount } from "@/lib/words";
 import type { PhoenixClient } from "@/phoenix/client";
 import { findPrice } from "@/phoenix/prices";
 
@@ -50,7 +51,7 @@ export async function describeCost(phoenix: PhoenixClient, loads: Load[]): Promi
     const { input = 0, output = 0 } = prices.get(load.model.modelName) ?? {};
     return load.calls * (load.inputTokens * input + load.outputTokens * output);
   });
-  const size = `${calls.toLocaleString("en")} model call${calls === 1 ? "" : "s"}, about ${roughly.format(tokens)} tokens`;
+  const size = `${formatCount(calls)} model call${calls === 1 ? "" : "s"}, about ${roughly.format(tokens)} tokens`;
   if (unpriced.length === 0) return `${size}, ${dollars(cost)}. Long replies or reasoning cost more.`;
   const known = unpriced.length < names.length ? `; the rest costs ${dollars(cost)}` : "";
   return `${size}. Phoenix has no price for ${unpriced.join(" or ")}${known}.`;

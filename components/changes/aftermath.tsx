@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/button";
 import { reportError } from "@/components/ui/toast";
 import { engine } from "@/extension/hub/view-link";
 import { toProblem } from "@/lib/problem";
+import { formatCount } from "@/lib/words";
 import { ApproveButton, CoverNotice } from "./approve-button";
 import { useIsCovered } from "./frame-cover";
 import { isDeliberate } from "./is-deliberate";
@@ -46,7 +47,7 @@ export function Written({ change: { phoenix, outcome } }: { change: Change }): R
       </div>
       {failures.length > 0 && (
         <div className="flex flex-col gap-1">
-          <p className="text-danger text-xs">Not written · {failures.length.toLocaleString("en")}</p>
+          <p className="text-danger text-xs">Not written · {formatCount(failures.length)}</p>
           <Rows
             phoenix={phoenix}
             label="Not written"

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a preview's blocks and fields never change places
 import { Fragment, type ReactElement, type ReactNode } from "react";
 import { cellText, type PayloadPath, type PreviewBlock } from "@/changes/preview";
+import { formatCount } from "@/lib/words";
 import { Rows } from "./rows";
 import { CellView, LongText, WordDiff } from "./texts";
 
@@ -63,7 +64,7 @@ export function Blocks({ blocks, ...props }: Omit<BlockProps, "block"> & { block
       <div key={index} className="flex flex-col gap-1">
         <p className="wrap-anywhere text-muted text-xs">
           {block.label}
-          {block.type === "table" && ` · ${block.rows.length.toLocaleString("en")}`}
+          {block.type === "table" && ` · ${formatCount(block.rows.length)}`}
         </p>
         <Content block={block} {...props} />
       </div>

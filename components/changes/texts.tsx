@@ -3,7 +3,7 @@ import { type Cell, cellText } from "@/changes/preview";
 import { type DiffPiece, diffWords } from "@/changes/word-diff";
 import { PhoenixLink } from "@/components/ui/phoenix-link";
 import { showControlCharacters } from "@/lib/text";
-import { count } from "@/lib/words";
+import { count, formatCount } from "@/lib/words";
 
 const CELL_LENGTH = 160;
 const TEXT_LENGTH = 2_000;
@@ -29,7 +29,7 @@ export function LongText({ text, length = TEXT_LENGTH }: { text: string; length?
         <>
           {"… "}
           <TextButton onClick={() => setShown(shown + MORE_LENGTH)}>
-            {(text.length - shown).toLocaleString("en")} more characters
+            {formatCount(text.length - shown)} more characters
           </TextButton>
         </>
       )}
@@ -51,7 +51,7 @@ function Folded({ text }: { text: string }): ReactElement {
   if (isOpen) return <LongText text={text} length={MORE_LENGTH} />;
   return (
     <span className="my-1 block border-line border-y border-dashed text-center">
-      <TextButton onClick={() => setOpen(true)}>{text.length.toLocaleString("en")} unchanged characters</TextButton>
+      <TextButton onClick={() => setOpen(true)}>{formatCount(text.length)} unchanged characters</TextButton>
     </span>
   );
 }

@@ -3,6 +3,7 @@ import { Link } from "lucide-react";
 import { type ReactElement, use } from "react";
 import type { ChatMessage } from "@/chat/types";
 import { PhoenixLink } from "@/components/ui/phoenix-link";
+import { count } from "@/lib/words";
 import { ChatScope } from "./chat-scope";
 import { Fold } from "./fold";
 
@@ -13,11 +14,7 @@ export function Sources({ message }: { message: ChatMessage }): ReactElement | n
   const sources = uniqBy(cited, ({ url }) => url);
   if (sources.length === 0) return null;
   return (
-    <Fold
-      id={`${message.id}:sources`}
-      icon={<Link size={14} aria-hidden />}
-      label={sources.length === 1 ? "1 source" : `${sources.length} sources`}
-    >
+    <Fold id={`${message.id}:sources`} icon={<Link size={14} aria-hidden />} label={count(sources.length, "source")}>
       <ul className="wrap-anywhere flex flex-col gap-1 text-[13px]">
         {sources.map(({ url, title }) => (
           <li key={url}>

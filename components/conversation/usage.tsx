@@ -1,9 +1,11 @@
+import { sumBy } from "es-toolkit";
 import { ChevronUp } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import type { ModelChoice } from "@/agent/models";
 import type { Usage as Tokens } from "@/agent/protocol";
 import type { ChatMessage } from "@/chat/types";
 import { contextUse } from "@/chat/usage";
+import { formatCount } from "@/lib/words";
 
 const ROWS: { label: string; partOfPrompt?: true; count(tokens: Tokens): number }[] = [
   { label: "Prompt", count: (tokens) => tokens.prompt },
@@ -30,7 +32,7 @@ function Breakdown({ steps }: { steps: Tokens[] }): ReactElement {
               {label}
             </th>
             {Object.entries({ last: steps.slice(-1), all: steps }).map(([column, counted]) => (
-              <td key={column}>{counted.reduce((sum, tokens) => sum + count(tokens), 0).toLocaleString("en")}</td>
+              <td key={column}>{formatCount(sumBy(counted, count))}</td>
             ))}
           </tr>
         ))}

@@ -7,6 +7,7 @@ import { Button, IconButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/input";
 import { MAX_NOTES_LENGTH, readProjectNotes, saveProjectNotes } from "@/extension/project-notes";
+import { formatCount } from "@/lib/words";
 
 interface Project {
   phoenix: string;
@@ -71,7 +72,7 @@ export function ProjectNotesButton(project: Project): ReactElement {
           >
             <Field
               label="What is this app for, and what counts as a failure?"
-              hint={`${draft.text.length.toLocaleString("en")} of ${MAX_NOTES_LENGTH.toLocaleString("en")} characters. Kept in this browser, and sent to the model when you ask from this project.`}
+              hint={`${formatCount(draft.text.length)} of ${formatCount(MAX_NOTES_LENGTH)} characters. Kept in this browser, and sent to the model when you ask from this project.`}
             >
               <TextArea
                 rows={10}

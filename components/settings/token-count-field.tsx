@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { readTokenCount } from "@/components/setup/typed-values";
+import { formatCount } from "@/lib/words";
 import { SavedField } from "./saved-field";
 
 interface TokenCountFieldProps {
@@ -14,7 +15,7 @@ export function TokenCountField({ label, hint, value, onSave }: TokenCountFieldP
     <SavedField
       label={label}
       hint={hint}
-      value={value.toLocaleString("en")}
+      value={formatCount(value)}
       className="max-w-40 tabular-nums"
       onSave={(typed) => onSave(readTokenCount(typed, label))}
     />

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { memo, type ReactElement } from "react";
 import { download } from "@/components/ui/download";
+import { formatCount } from "@/lib/words";
 import type { Run } from "./terminal-state";
 
 /** Laying out more would freeze the panel. */
@@ -16,7 +17,7 @@ function Stream({ name, text }: { name: "stdout" | "stderr"; text: string }): Re
       <pre className={clsx("whitespace-pre-wrap break-all", name === "stderr" && "text-danger")}>{shown}</pre>
       {hidden > 0 && (
         <p className="font-sans text-muted">
-          {hidden.toLocaleString("en")} more characters.{" "}
+          {formatCount(hidden)} more characters.{" "}
           <button
             type="button"
             className="cursor-pointer text-accent underline"

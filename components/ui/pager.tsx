@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import type { ReactElement } from "react";
+import { formatCount } from "@/lib/words";
 import { IconButton } from "./button";
 
 interface PagerProps {
@@ -16,7 +17,7 @@ export function Pager({ start, pageRows, total, onTurn }: PagerProps): ReactElem
     total > pageRows && (
       <div className="flex items-center border-line border-t py-0.5 pr-1.5 pl-3 text-muted">
         <span role="status" className="grow tabular-nums">
-          {(start + 1).toLocaleString()}–{end.toLocaleString()} of {total.toLocaleString()} rows
+          {formatCount(start + 1)}–{formatCount(end)} of {formatCount(total)} rows
         </span>
         <IconButton
           icon={ChevronLeft}

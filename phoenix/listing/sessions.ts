@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { PerchError } from "@/lib/problem";
+import { formatCount } from "@/lib/words";
 import type { PhoenixClient } from "@/phoenix/client";
 import { PAGE_SIZE, type Selection } from "./selection";
 
@@ -35,7 +36,7 @@ export async function tracesOfSessions(
     const { edges, pageInfo } = (await phoenix.graphql(pageSchema, QUERY, { ...variables, after })).node.sessions;
     for (const { node } of edges) ids.push(...node.traces.edges.map((trace) => trace.node.traceId));
     if (ids.length > MAX_TRACES) {
-      const message = `the page's session filter matches over ${MAX_TRACES.toLocaleString("en")} traces. Narrow it with --since and --until, or drop it with --filter ''.`;
+      const message = `the page's session filter matches over ${formatCount(MAX_TRACES)} traces. Narrow it with --since and --until, or drop it with --filter ''.`;
       throw new PerchError("invalid", message);
     }
     after = (pageInfo.hasNextPage && pageInfo.endCursor) || undefined;
