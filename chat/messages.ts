@@ -1,6 +1,6 @@
 import { type DynamicToolUIPart, generateId, getToolName, isToolUIPart, type ToolUIPart } from "ai";
 import { toolFlagSchema } from "@/agent/protocol";
-import { clip } from "@/lib/text";
+import { asText, clip } from "@/lib/text";
 import type { ChatMessage, MessageMetadata } from "./types";
 
 export type ToolCall = ToolUIPart | DynamicToolUIPart;
@@ -86,7 +86,7 @@ export function withCallsInterrupted(message: ChatMessage, applies = (_call: Too
 }
 
 export function resultOf(call: ToolCall): string {
-  return call.errorText ?? (typeof call.output === "string" ? call.output : (JSON.stringify(call.output) ?? ""));
+  return call.errorText ?? asText(call.output);
 }
 
 /** A message as plain text, with each tool call's input and result cut to `callLimit` characters. */

@@ -2,6 +2,7 @@ import { sumBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import type { PromptContent, PromptModel } from "@/changes/prompts/content";
 import { refuse } from "@/changes/refuse";
+import { asText } from "@/lib/text";
 import { formatCount } from "@/lib/words";
 import type { PhoenixClient } from "@/phoenix/client";
 import { findPrice } from "@/phoenix/prices";
@@ -20,7 +21,7 @@ const CHARACTERS_PER_TOKEN = 4;
 export const TYPICAL_REPLY_TOKENS = 150;
 
 export function tokensOf(value: unknown): number {
-  return (typeof value === "string" ? value : (JSON.stringify(value) ?? "")).length / CHARACTERS_PER_TOKEN;
+  return asText(value).length / CHARACTERS_PER_TOKEN;
 }
 
 /** `valueTokens` is what the variables add to the prompt. */

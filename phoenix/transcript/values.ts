@@ -1,3 +1,4 @@
+import { asText } from "@/lib/text";
 import { withoutMedia } from "./media";
 
 export type Fields = Record<string, unknown>;
@@ -59,7 +60,7 @@ export function listOf(value: unknown): unknown[] {
 
 /** Any value as text, with media as notes. */
 export function textOf(value: unknown): string {
-  return withoutMedia(typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
+  return withoutMedia(asText(value));
 }
 
 /** Turns dotted attribute names into nested objects, and merges them with those that came nested. */
