@@ -2,6 +2,7 @@ import { chunk } from "es-toolkit";
 import { z } from "zod";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "./client";
+import { type Named, namedSchema, nodesOf, nodeTypeOf } from "./nodes";
 
 /** Of a longer session, the first so many traces are read. */
 const MAX_SESSION_TRACES = 1000;
@@ -16,14 +17,13 @@ const annotationSchema = z.object({
   score: z.number().nullable(),
   explanation: z.string().nullable(),
 });
-const projectSchema = z.object({ id: z.string(), name: z.string() });
 const traceSchema = z.object({
   id: z.string(),
   traceId: z.string(),
   numSpans: z.number(),
   traceAnnotations: z.array(annotationSchema).default([]),
 });
-const placedTraceSchema = traceSchema.extend({ project: projectSchema });
+const placedTraceSchema = traceSchema.extend({ project: namedSchema });
 const foundSchema = z.union([
   placedTraceSchema,
   z.object({ id: z.string(), spanId: z.string(), trace: placedTraceSchema }),
@@ -31,9 +31,9 @@ const foundSchema = z.union([
     id: z.string(),
     sessionId: z.string(),
     numTraces: z.number(),
-    project: projectSchema,
+    project: namedSchema,
     sessionAnnotations: z.array(annotationSchema).default([]),
-    traces: z.object({ edges: z.array(z.object({ node: traceSchema })) }),
+    traces: nodesOf(traceSchema),
   }),
 ]);
 
@@ -41,7 +41,7 @@ type Found = z.infer<typeof foundSchema>;
 
 /** Where the spans behind an id are, and how many. */
 export interface Target {
-  project: z.infer<typeof projectSchema>;
+  project: Named;
   traces: z.infer<typeof traceSchema>[];
   session?: {
     id: string;
@@ -102,10 +102,9 @@ export async function lookUp(
 function guessesFor(id: string): Guess[] {
   const spellings = (text: string): string[] => [...new Set([text.toLowerCase(), text, text.toUpperCase()])];
   const sessions = [...new Set([id, ...spellings(id)])].map((value): Guess => ({ type: "ProjectSession", value }));
-  const nodeType = z.base64().safeParse(id).success
-    ? /^(Trace|Span|ProjectSession):\d+$/.exec(atob(id))?.[1]
-    : undefined;
-  if (nodeType) return [{ type: nodeType as Guess["type"], value: id, isNodeId: true }, ...sessions];
+  const nodeType = nodeTypeOf(id);
+  if (nodeType && Object.hasOwn(SELECTIONS, nodeType))
+    return [{ type: nodeType as Guess["type"], value: id, isNodeId: true }, ...sessions];
   const hex = id.replace(/^0x/i, "").replaceAll("-", "");
   if (!/^(?:[\da-f]{16}){1,2}$/i.test(hex)) return sessions;
   const otel = spellings(hex).map((value): Guess => ({ type: hex.length === 32 ? "Trace" : "Span", value }));
@@ -142,5 +141,5 @@ async function ask(
 function toTarget(found: Found): Target {
   if ("traceId" in found) return { project: found.project, traces: [found] };
   if ("spanId" in found) return { project: found.trace.project, traces: [found.trace], span: found };
-  return { project: found.project, traces: found.traces.edges.map(({ node }) => node), session: found };
+  return { project: found.project, traces: found.traces, session: found };
 }

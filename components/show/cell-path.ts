@@ -1,5 +1,6 @@
 import type { Column } from "@/lib/table/column";
 import { columnKey } from "@/lib/table/table";
+import { nodeTypeOf } from "@/phoenix/nodes";
 
 const encode = encodeURIComponent;
 
@@ -11,23 +12,17 @@ const REDIRECTS: [column: RegExp, cell: RegExp, route: string][] = [
   [/^project(name)?$/, /[^.]/, "projects"],
 ];
 
-/** A GraphQL node id is `Type:number` in base64. */
-function nodeType(cell: string): string | undefined {
-  if (!/^([a-z\d+/]{4}){2,9}([a-z\d+/]{2}==|[a-z\d+/]{3}=)?$/i.test(cell)) return undefined;
-  return /^([A-Z][A-Za-z]+):\d+$/.exec(atob(cell))?.[1];
-}
-
 /** The path in Phoenix of what a cell names. An experiment's page needs its dataset's id in the same row. */
 export function pathOfCell(columns: Column[], column: Column, row: number): string | undefined {
   const cell = column.cells[row]?.trim() ?? "";
   const inRow = (type: string): string | undefined =>
-    columns.map(({ cells }) => cells[row]?.trim() ?? "").find((other) => nodeType(other) === type);
+    columns.map(({ cells }) => cells[row]?.trim() ?? "").find((other) => nodeTypeOf(other) === type);
   const under = (parentType: string, root: string, rest: string): string | undefined => {
     const parent = inRow(parentType);
     return parent && `/${root}/${encode(parent)}/${rest}${encode(cell)}`;
   };
 
-  switch (nodeType(cell)) {
+  switch (nodeTypeOf(cell)) {
     case "Project":
       return `/projects/${encode(cell)}`;
     case "Dataset":

@@ -1,6 +1,7 @@
 import { minBy, partition, sumBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import type { PhoenixClient } from "@/phoenix/client";
+import { nodeTypeOf } from "@/phoenix/nodes";
 import { lookUp, type Target } from "@/phoenix/trace-lookup";
 import { loadRecordings } from "@/phoenix/traces";
 import { buildTranscript, type Entry, type Recording, type Transcript } from "@/phoenix/transcript";
@@ -33,7 +34,7 @@ const runSchema = z.object({
 });
 
 function isRunId(id: string): boolean {
-  return z.base64().safeParse(id).success && /^ExperimentRun:\d+$/.test(atob(id));
+  return nodeTypeOf(id) === "ExperimentRun";
 }
 
 /** Names each subject once, by its own id: spans of one trace, or its node id, all come to the trace's hex id. */

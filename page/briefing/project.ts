@@ -3,6 +3,7 @@ import { z } from "zod";
 import { clip, oneLine } from "@/lib/text";
 import type { PageContext, PageObject } from "@/page/context";
 import type { PhoenixClient } from "@/phoenix/client";
+import { nodesOf } from "@/phoenix/nodes";
 import { type Brief, fieldsSection, orFailure } from "./shared";
 
 /** GraphQL cannot group, so names are counted over the latest spans. More would delay the first answer. */
@@ -39,9 +40,7 @@ const sampledSchema = z.object({
   statusMessage: z.string().optional(),
   spanId: z.string().optional(),
 });
-const sampleSchema = z
-  .object({ edges: z.array(z.object({ node: sampledSchema })) })
-  .transform(({ edges }) => edges.map(({ node }) => node));
+const sampleSchema = nodesOf(sampledSchema);
 const namesSchema = z.array(z.object({ name: z.string() }).transform(({ name }) => name));
 const summarySchema = z.object({
   name: z.string(),
