@@ -3,6 +3,7 @@ import { base64ToUint8Array, uint8ArrayToBase64 } from "uint8array-extras";
 import { z } from "zod";
 import { modelChoiceSchema } from "@/agent/models";
 import { usageSchema } from "@/agent/protocol";
+import { megabytes } from "@/lib/bytes";
 import { PerchError, toProblem } from "@/lib/problem";
 import { clip } from "@/lib/text";
 import { pageObjectSchema } from "@/page/context";
@@ -76,7 +77,7 @@ export function toChatFile({ record, messages, fileVersions }: ChatState): strin
     files: fileVersions.map(encodeFile),
   });
   if (json.length > MAX_IMPORT_BYTES) {
-    const message = `With its files this chat is over the ${MAX_IMPORT_BYTES / 2 ** 20} MB that an export can hold. Export it as Markdown, and download its files.`;
+    const message = `With its files this chat is over the ${megabytes(MAX_IMPORT_BYTES)} that an export can hold. Export it as Markdown, and download its files.`;
     throw new PerchError("invalid", message);
   }
   return json;

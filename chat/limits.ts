@@ -1,4 +1,4 @@
-const MEGABYTE = 1024 * 1024;
+import { MEGABYTE } from "@/lib/bytes";
 
 /** All attachments of one message. In base64 they must fit the 64 MiB of one extension message. */
 export const MAX_ATTACHMENT_BYTES = 32 * MEGABYTE;

@@ -1,5 +1,6 @@
 import { sumBy } from "es-toolkit";
 import { base64ToUint8Array } from "uint8array-extras";
+import { megabytes } from "@/lib/bytes";
 import { PerchError } from "@/lib/problem";
 import type { BriefingSection } from "@/page/briefing";
 import { chipsOf } from "@/page/chips";
@@ -12,7 +13,6 @@ import { freePath } from "./workspace";
 
 const isImage = ({ mediaType }: Attachment): boolean => IMAGE_TYPE.test(mediaType);
 const sizeOf = ({ base64 }: Attachment): number => Math.floor((base64.length * 3) / 4) - 2;
-const megabytes = (bytes: number): string => `${bytes / 2 ** 20} MB`;
 
 export function checkInput({ text, page, attachments = [] }: UserInput, phoenix: string): void {
   if (text.trim() === "" && attachments.length === 0) throw new PerchError("invalid", "The message is empty.");

@@ -1,3 +1,4 @@
+import { megabytes } from "./bytes";
 import { PerchError, toProblem } from "./problem";
 import { readDelimited } from "./table/delimited";
 import { readJson } from "./table/json";
@@ -22,7 +23,7 @@ export function readTableFile(name: string, bytes: Uint8Array): Table {
 
 function decode(bytes: Uint8Array): string {
   if (bytes.length > MAX_TABLE_BYTES) {
-    throw new PerchError("invalid", `It is over ${MAX_TABLE_BYTES / 1024 ** 2} MB. Keep fewer rows or columns.`);
+    throw new PerchError("invalid", `It is over ${megabytes(MAX_TABLE_BYTES)}. Keep fewer rows or columns.`);
   }
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);

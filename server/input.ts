@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MEGABYTE } from "@/lib/bytes";
 import { PerchError } from "@/lib/problem";
 import { clip } from "@/lib/text";
 import { Refusal } from "./refusal";
@@ -14,7 +15,7 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
 
 /** Whatever the content type says, since curl's default is not JSON. No body counts as an empty object. */
 export async function readJson(body: AsyncIterable<Buffer>, maxMegabytes: number): Promise<unknown> {
-  const maxBytes = maxMegabytes * 2 ** 20;
+  const maxBytes = maxMegabytes * MEGABYTE;
   const chunks: Buffer[] = [];
   let size = 0;
   // The excess is read and dropped: a client that is cut off while it sends never sees why.

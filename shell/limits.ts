@@ -1,4 +1,4 @@
-export const MEGABYTE = 1024 * 1024;
+import { MEGABYTE } from "@/lib/bytes";
 
 /** What a chat stores. */
 export const MAX_WORKSPACE_BYTES = 128 * MEGABYTE;

@@ -1,9 +1,10 @@
 import { type DocumentNode, type FieldNode, Kind, print, visit } from "graphql";
 import { z } from "zod";
+import { megabytes } from "@/lib/bytes";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
 import { UsageError } from "./command";
-import { MAX_RESULT_BYTES, MEGABYTE } from "./limits";
+import { MAX_RESULT_BYTES } from "./limits";
 
 const PAGE_KEY = "perchPage";
 const CURSOR_VARIABLE = "perchCursor";
@@ -101,7 +102,7 @@ export async function fetchAllPages(
     if (size > MAX_RESULT_BYTES) {
       throw new PerchError(
         "invalid",
-        `the pages come to over ${MAX_RESULT_BYTES / MEGABYTE} MB. Select fewer fields, or filter.`,
+        `the pages come to over ${megabytes(MAX_RESULT_BYTES)}. Select fewer fields, or filter.`,
       );
     }
     pages.push(connection.edges);

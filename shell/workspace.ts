@@ -1,7 +1,8 @@
 import { sumBy } from "es-toolkit";
+import { megabytes } from "@/lib/bytes";
 import { applyEdits, diffFiles } from "./file-edits";
 import { isWithin, type ShellFilesystem } from "./filesystem";
-import { MAX_WORKSPACE_BYTES, MEGABYTE } from "./limits";
+import { MAX_WORKSPACE_BYTES } from "./limits";
 import { type FileEdits, type Files, WORKSPACE_DIRECTORY } from "./types";
 
 const EXECUTABLE = 0o755;
@@ -42,7 +43,7 @@ export class Workspace {
       if (earlier) files.set(path, earlier);
       else files.delete(path);
       refusals.push(
-        `bash: the workspace holds at most ${MAX_WORKSPACE_BYTES / MEGABYTE} MB, so the new ${path} is in ${refuge}, which is not saved. Delete files to make room.`,
+        `bash: the workspace holds at most ${megabytes(MAX_WORKSPACE_BYTES)}, so the new ${path} is in ${refuge}, which is not saved. Delete files to make room.`,
       );
     }
     const edits = diffFiles(this.known, files);

@@ -2,6 +2,7 @@ import { MAX_IMPORT_BYTES } from "@/chat/limits";
 import type { ChatListing } from "@/chat/types";
 import { download } from "@/components/ui/download";
 import { engine } from "@/extension/hub/view-link";
+import { megabytes } from "@/lib/bytes";
 import { PerchError } from "@/lib/problem";
 
 const EXTENSIONS = { markdown: "md", json: "json" };
@@ -16,7 +17,7 @@ export async function importChat(phoenix: string, file: File): Promise<string> {
   if (file.size > MAX_IMPORT_BYTES) {
     throw new PerchError(
       "invalid",
-      `${file.name} is too large: a chat to import can be ${MAX_IMPORT_BYTES / 2 ** 20} MB at most.`,
+      `${file.name} is too large: a chat to import can be ${megabytes(MAX_IMPORT_BYTES)} at most.`,
     );
   }
   return engine.importChat(phoenix, await file.text());

@@ -1,11 +1,11 @@
 import { isPlainObject, minBy } from "es-toolkit";
 import type { ChangeKind } from "@/changes/kind";
+import { MEGABYTE, megabytes } from "@/lib/bytes";
 import { PerchError } from "@/lib/problem";
 import { readTableFile } from "@/lib/table-file";
 import { nodeTypeOf } from "@/phoenix/nodes";
 import { parseJsonObject } from "@/shell/arguments";
 import { type Command, type CommandContext, defineCommand, lines, UsageError } from "@/shell/command";
-import { MEGABYTE } from "@/shell/limits";
 
 const MAX_ROWS = 100_000;
 const MAX_PAYLOAD_BYTES = 32 * MEGABYTE;
@@ -74,7 +74,7 @@ function checkSize(payload: Payload, rowsField = ""): void {
     throw new PerchError("invalid", `${rows.length} rows are over the limit of ${MAX_ROWS}. Propose them in parts.`);
   }
   if (new Blob([JSON.stringify(payload)]).size > MAX_PAYLOAD_BYTES) {
-    throw new PerchError("invalid", `the payload is over ${MAX_PAYLOAD_BYTES / MEGABYTE} MB. Propose it in parts.`);
+    throw new PerchError("invalid", `the payload is over ${megabytes(MAX_PAYLOAD_BYTES)}. Propose it in parts.`);
   }
 }
 
@@ -109,5 +109,5 @@ export default {
   ),
   details: `\`propose KIND --help\` gives a kind's fields. The payload is an argument or comes on stdin.
 Nothing is written while the script runs, so a change that builds on another needs a later script.
-A change takes up to ${MAX_ROWS} rows and ${MAX_PAYLOAD_BYTES / MEGABYTE} MB.`,
+A change takes up to ${MAX_ROWS} rows and ${megabytes(MAX_PAYLOAD_BYTES)}.`,
 } satisfies Command;

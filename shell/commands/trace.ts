@@ -1,3 +1,4 @@
+import { megabytes } from "@/lib/bytes";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
 import { lookUp } from "@/phoenix/trace-lookup";
@@ -12,7 +13,7 @@ import {
   unfoldSpan,
 } from "@/phoenix/transcript";
 import { type CommandContext, defineCommand, lines, UsageError } from "@/shell/command";
-import { MAX_RESULT_BYTES, MEGABYTE } from "@/shell/limits";
+import { MAX_RESULT_BYTES } from "@/shell/limits";
 import { readIds, TRACE_ID_FIELDS } from "@/shell/piped-ids";
 
 const OUTLINE_LENGTH = 12_000;
@@ -62,7 +63,7 @@ A span's heading is: one # per level, its id, ERROR if it failed, name, model if
       texts.push(text);
       length += text.length;
       if (length <= MAX_RESULT_BYTES) continue;
-      const limit = `${MAX_RESULT_BYTES / MEGABYTE} MB`;
+      const limit = megabytes(MAX_RESULT_BYTES);
       throw new PerchError(
         "invalid",
         `The output is over ${limit}. Give fewer IDs, or use --outline, --from and --to.`,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { megabytes } from "@/lib/bytes";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
 import { OUTPUT_FIELDS, type Output, outputSchema, readAttached } from "@/phoenix/evaluators";
@@ -6,7 +7,7 @@ import { type Run, runPages } from "@/phoenix/experiments/runs";
 import type { Experiment } from "@/phoenix/experiments/summary";
 import { findNamed, type Named, nodesOf } from "@/phoenix/nodes";
 import { type CommandContext, type Flag, UsageError } from "@/shell/command";
-import { MAX_RESULT_BYTES, MEGABYTE } from "@/shell/limits";
+import { MAX_RESULT_BYTES } from "@/shell/limits";
 
 /** The dataset of that name or id, or else the page's. */
 export function chooseDataset({ phoenix, page }: CommandContext, given?: string): Promise<Named> {
@@ -25,7 +26,7 @@ export async function loadRuns(phoenix: PhoenixClient, experiment: Experiment, l
     size += JSON.stringify(page).length;
     if (runs.length >= limit) break;
     if (size > MAX_RUNS_BYTES) {
-      const problem = `the runs of "${experiment.name}" are over ${MAX_RUNS_BYTES / MEGABYTE} MB.`;
+      const problem = `the runs of "${experiment.name}" are over ${megabytes(MAX_RUNS_BYTES)}.`;
       throw new PerchError(
         "invalid",
         `${problem} Read some with: experiments runs --limit, or aggregate with phoenix-sql.`,

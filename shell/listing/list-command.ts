@@ -1,4 +1,5 @@
 import { uniq } from "es-toolkit";
+import { megabytes } from "@/lib/bytes";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
 import {
@@ -11,7 +12,7 @@ import {
 } from "@/phoenix/listing/selection";
 import { parseCount } from "@/shell/arguments";
 import { type Command, defineCommand, jsonLines, lines, UsageError } from "@/shell/command";
-import { MAX_RESULT_BYTES, MEGABYTE } from "@/shell/limits";
+import { MAX_RESULT_BYTES } from "@/shell/limits";
 import { resolveScope, SCOPE_FLAGS } from "./scope";
 
 export interface Listing {
@@ -64,7 +65,7 @@ async function collectRows(lister: Lister, selections: Selection[], request: Lis
       if (size > MAX_RESULT_BYTES) {
         throw new PerchError(
           "invalid",
-          `the result is over ${MAX_RESULT_BYTES / MEGABYTE} MB. Narrow it with --fields, --filter, --since or --limit, or aggregate with phoenix-sql.`,
+          `the result is over ${megabytes(MAX_RESULT_BYTES)}. Narrow it with --fields, --filter, --since or --limit, or aggregate with phoenix-sql.`,
         );
       }
     }
