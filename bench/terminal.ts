@@ -7,7 +7,7 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { median, range } from "es-toolkit";
 import { z } from "zod";
-import { newRecord } from "@/chat/chat-state";
+import { newRecord } from "@/chat/record";
 import { diskChatStore } from "@/cli/chat-store";
 import { PhoenixSeeder } from "@/scripts/lib/phoenix-seeder";
 import { main, ROOT } from "@/scripts/lib/programs";

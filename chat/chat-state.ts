@@ -1,62 +1,15 @@
-import { generateId } from "ai";
 import { Mutex, throttle } from "es-toolkit";
 import { PerchError, type Problem, toProblem } from "@/lib/problem";
 import type { FileEdits, Files } from "@/shell/types";
-import { changedFields } from "./record-changes";
+import { addLag, fullLag, type Lag, lags, noLag } from "./lag";
+import { changedFields, newRecord } from "./record";
 import type { ChatCommit, ChatStore, FileVersion, StoredChat } from "./store";
 import type { ChatMessage, ChatRecord, ChatUpdate } from "./types";
 import { currentFiles, listFiles } from "./workspace";
 
 const STREAM_FRAME_MS = 30;
 
-let lastUpdateTime = 0;
-
-/** The time, but never the same twice: lists of chats are paged by it. */
-export function nextUpdateTime(): number {
-  lastUpdateTime = Math.max(Date.now(), lastUpdateTime + 1);
-  return lastUpdateTime;
-}
-
-export function newRecord(phoenix: string, temporary: boolean): ChatRecord {
-  const now = nextUpdateTime();
-  return {
-    id: generateId(),
-    phoenix,
-    title: "",
-    createdAt: now,
-    updatedAt: now,
-    temporary,
-    webSearch: false,
-    bypass: false,
-    startedSkills: [],
-    draft: "",
-    activity: "idle",
-    questions: [],
-    queue: [],
-    unseen: false,
-  };
-}
-
-/** The first positions at which messages and files differ from somebody's copy; `Infinity` where they do not. */
-interface Lag {
-  record: boolean;
-  messages: number;
-  files: number;
-}
-
 type StateStore = Pick<ChatStore, "sharing" | "load" | "commit" | "delete">;
-
-const noLag = (): Lag => ({ record: false, messages: Infinity, files: Infinity });
-const fullLag = (): Lag => ({ record: true, messages: 0, files: 0 });
-const lags = (lag: Lag): boolean => lag.record || lag.messages < Infinity || lag.files < Infinity;
-
-function addLag(lag: Lag, { record = false, messages = Infinity, files = Infinity }: Partial<Lag>): Lag {
-  return {
-    record: lag.record || record,
-    messages: Math.min(lag.messages, messages),
-    files: Math.min(lag.files, files),
-  };
-}
 
 /** One chat in memory. Watchers hear of each change by themselves; the store gets it at the next `save`. */
 export class ChatState {

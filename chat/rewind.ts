@@ -1,7 +1,8 @@
 import { pick } from "es-toolkit";
 import { PerchError } from "@/lib/problem";
-import { ChatState, newRecord, nextUpdateTime } from "./chat-state";
+import { ChatState } from "./chat-state";
 import { textOf, withCallsInterrupted } from "./messages";
+import { newRecord, nextUpdateTime } from "./record";
 import type { StoredChat } from "./store";
 import { toTitle } from "./title";
 

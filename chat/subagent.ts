@@ -3,8 +3,9 @@ import { z } from "zod";
 import type { SubagentProgress } from "@/tools/tool";
 import { Briefer } from "./briefer";
 import { ChatShell } from "./chat-shell";
-import { ChatState, newRecord } from "./chat-state";
+import { ChatState } from "./chat-state";
 import { newMessage, textOf, toolCallsOf } from "./messages";
+import { newRecord } from "./record";
 import type { TurnSetting } from "./turn";
 import type { ChatMessage } from "./types";
 

@@ -1,6 +1,6 @@
 import { mapValues, omit } from "es-toolkit";
 import { decodeFile, encodeFile } from "@/chat/chat-file";
-import { changedFields } from "@/chat/record-changes";
+import { changedFields } from "@/chat/record";
 import type { ChatCommit, StoredChat } from "@/chat/store";
 import type { ChatRecord } from "@/chat/types";
 import { CONFLICTS, type Snapshot, type WireCommit } from "./protocol";

@@ -1,5 +1,5 @@
 import { uint8ArrayToHex } from "uint8array-extras";
-import { nextUpdateTime } from "@/chat/chat-state";
+import { nextUpdateTime } from "@/chat/record";
 import type { TracingPreferences } from "./preferences";
 
 export type Attributes = Record<string, string | number | undefined>;

@@ -1,10 +1,11 @@
 import { Mutex, noop, omit } from "es-toolkit";
 import { z } from "zod";
 import { checkAllowed } from "@/agent/policy";
-import { type ChatState, nextUpdateTime } from "@/chat/chat-state";
+import type { ChatState } from "@/chat/chat-state";
 import { rulesOf } from "@/chat/governed-host";
 import type { EngineHost, Preferences } from "@/chat/host";
 import { textOf } from "@/chat/messages";
+import { nextUpdateTime } from "@/chat/record";
 import type { Rating } from "@/chat/types";
 import { unlessAborted } from "@/lib/abort";
 import { PerchError, type Problem, toProblem } from "@/lib/problem";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { modelChoiceSchema } from "@/agent/models";
-import { newRecord } from "@/chat/chat-state";
+import { newRecord } from "@/chat/record";
 import {
   commitSchema,
   committedSchema,

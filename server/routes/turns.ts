@@ -3,9 +3,10 @@ import { z } from "zod";
 import { contextTokensOf, type ModelChoice, modelChoiceSchema } from "@/agent/models";
 import { type BackendRequest, backendRequestSchema } from "@/agent/protocol";
 import { askPlainly, callBackend } from "@/chat/backend-call";
-import { type ChatState, nextUpdateTime } from "@/chat/chat-state";
+import type { ChatState } from "@/chat/chat-state";
 import { summarize } from "@/chat/compaction";
 import { compactionFocusOf, isAnswered, toolCallsOf, withCallsInterrupted } from "@/chat/messages";
+import { nextUpdateTime } from "@/chat/record";
 import {
   ConflictError,
   committedSchema,

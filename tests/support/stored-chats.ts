@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
-import { newRecord } from "@/chat/chat-state";
 import { newMessage, textOf } from "@/chat/messages";
+import { newRecord } from "@/chat/record";
 import type { ChatMessage } from "@/chat/types";
 
 /** Turns of a question, two commands, and an answer with a list, a table and code. */

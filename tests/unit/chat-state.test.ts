@@ -1,8 +1,9 @@
 import "fake-indexeddb/auto";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { ChatState, newRecord } from "@/chat/chat-state";
+import { ChatState } from "@/chat/chat-state";
 import { newMessage } from "@/chat/messages";
+import { newRecord } from "@/chat/record";
 import type { ChatMessage } from "@/chat/types";
 import { currentFiles } from "@/chat/workspace";
 import { chatStore } from "@/extension/chat-store";
