@@ -1,5 +1,7 @@
+import { readContent } from "@/phoenix/transcript/blocks";
+import { readRequest, toolNames } from "@/phoenix/transcript/bodies";
 import { readDocuments, readQuery } from "@/phoenix/transcript/documents";
-import { readContent, readMessages, readRequest, toolNames } from "@/phoenix/transcript/messages";
+import { readMessages } from "@/phoenix/transcript/messages";
 import type { Dialect, Part, Reading, Span } from "@/phoenix/transcript/types";
 import { at, listOf, nested, numberAt, parsed, stringAt } from "@/phoenix/transcript/values";
 

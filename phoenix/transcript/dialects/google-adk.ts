@@ -1,4 +1,4 @@
-import { finishReasonOf, readRequest, readResponse, toolNames } from "@/phoenix/transcript/messages";
+import { finishReasonOf, readRequest, readResponse, toolNames } from "@/phoenix/transcript/bodies";
 import type { Dialect } from "@/phoenix/transcript/types";
 import { at, parsed } from "@/phoenix/transcript/values";
 

@@ -1,5 +1,6 @@
 import { pickBy } from "es-toolkit";
-import { readRequest, readResponse, resultText } from "@/phoenix/transcript/messages";
+import { resultText } from "@/phoenix/transcript/blocks";
+import { readRequest, readResponse } from "@/phoenix/transcript/bodies";
 import type { Dialect, EntryKind, Part, Reading, Span } from "@/phoenix/transcript/types";
 import { nested, textOf } from "@/phoenix/transcript/values";
 import { crewAi } from "./crewai";

@@ -1,7 +1,8 @@
 import { sumBy } from "es-toolkit";
+import { finishReasonOf, readRequest, readResponse, toolNames } from "@/phoenix/transcript/bodies";
 import { readDocuments, readQuery } from "@/phoenix/transcript/documents";
 import { MEDIA_NOTE } from "@/phoenix/transcript/media";
-import { finishReasonOf, readMessages, readRequest, readResponse, toolNames } from "@/phoenix/transcript/messages";
+import { readMessages } from "@/phoenix/transcript/messages";
 import type { Dialect, EntryKind, Part, Reading } from "@/phoenix/transcript/types";
 import { at, listOf, numberAt, parsed, stringAt, textOf } from "@/phoenix/transcript/values";
 

@@ -1,4 +1,6 @@
-import { readCall, readContent, readMessages, readRequest, toolNames } from "@/phoenix/transcript/messages";
+import { readCall, readContent } from "@/phoenix/transcript/blocks";
+import { readRequest, toolNames } from "@/phoenix/transcript/bodies";
+import { readMessages } from "@/phoenix/transcript/messages";
 import type { Dialect, Part } from "@/phoenix/transcript/types";
 import { at, isFields, listOf, numberAt, parsed, stringAt, textOf } from "@/phoenix/transcript/values";
 
