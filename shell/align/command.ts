@@ -1,107 +1,22 @@
-import { z } from "zod";
-import { definitionOf, lookUpAttached, pickAttached } from "@/changes/evaluators/definition";
 import { checkInputs, inputTokensOf, pathsOf, rootOf } from "@/changes/evaluators/inputs";
-import { evaluatorPatchSchema, reviseDefinition } from "@/changes/evaluators/revise";
 import { checkKeys, describeCost, loadOf } from "@/changes/experiments/cost";
 import { variablesOf } from "@/changes/experiments/variables";
 import { describeModel } from "@/changes/prompts/model";
 import { checkMayWrite } from "@/changes/stage";
 import { PerchError } from "@/lib/problem";
-import { readTableFile } from "@/lib/table-file";
 import { count } from "@/lib/words";
-import { readAttached } from "@/phoenix/evaluators";
-import type { Named } from "@/phoenix/nodes";
-import { parseCount, parseJsonObject } from "@/shell/arguments";
-import { type CommandContext, defineCommand, type FlagValues, jsonLines, lines, UsageError } from "@/shell/command";
-import { chooseDataset } from "@/shell/experiments/load";
+import { parseCount } from "@/shell/arguments";
+import { type CommandContext, defineCommand, jsonLines, lines, UsageError } from "@/shell/command";
 import { WORKSPACE_DIRECTORY } from "@/shell/types";
-import { type Judge, type Judged, runJudge } from "./judge";
-import { fromField, fromProject, fromRows, fromSourceSpans, type Labelled } from "./labels";
+import { chooseJudge } from "./choose-judge";
+import { DEFAULT_CASES, FLAGS } from "./flags";
+import { type Judged, runJudge } from "./judge";
+import { loadLabels } from "./load-labels";
 import { reportAgreement } from "./report";
 import { digestOf, settleLabels, splitCases } from "./split";
 
-const DEFAULT_CASES = 200;
 const MAX_CASES = 2000;
 const DIRECTORY = `${WORKSPACE_DIRECTORY}/align`;
-
-const FLAGS = {
-  dataset: { value: "NAME", help: "The judge's dataset (default: the draft's, or the page's)" },
-  draft: { value: "JSON", help: "A payload of `propose evaluator`, or its file: an edit, or a new judge. Not saved" },
-  annotation: { value: "NAME", help: "Labels: people's annotations on the examples' source spans, or in --project" },
-  project: { value: "NAME", help: "With --annotation: this project's spans and traces" },
-  field: { value: "PATH", help: "Labels: this field of the examples, such as metadata.verdict" },
-  labels: {
-    value: "FILE",
-    help: "Labels: rows of {label, trace_id | span_id | input, output, reference}; - for stdin",
-  },
-  output: { value: "PATH", help: "Where an example holds what was labelled, if its own output is the reference" },
-  map: { value: "A=B,C=D", help: "People's labels as the judge's, where the words differ" },
-  "held-out": { help: "Measure on the held-out cases. Once, when tuning is over" },
-  limit: { value: "N", short: "n", help: `At most so many cases (default ${DEFAULT_CASES})` },
-  yes: { help: "Accept the cost, in `perch sh` only" },
-};
-
-type Flags = FlagValues<typeof FLAGS>;
-
-async function chooseJudge(
-  name: string | undefined,
-  flags: Flags,
-  context: CommandContext,
-): Promise<{ judge: Judge; dataset?: Named }> {
-  const { phoenix, page, readText } = context;
-  if (!name && flags.draft === undefined) throw new UsageError("name a judge, or give a --draft.");
-  const text =
-    flags.draft === undefined || flags.draft.trim().startsWith("{") ? flags.draft : await readText(flags.draft);
-  const draft = evaluatorPatchSchema
-    .partial({ dataset: true })
-    .safeParse({ name: name ?? "draft", ...parseJsonObject("the draft", text ?? "{}") });
-  if (draft.error)
-    throw new UsageError(`the draft does not fit \`propose evaluator\`:\n${z.prettifyError(draft.error)}`);
-
-  const given = flags.dataset ?? draft.data.dataset;
-  const needsDataset = name || given || page?.objects.some(({ type }) => type === "dataset");
-  const dataset = needsDataset ? await chooseDataset(context, given) : undefined;
-  const attached = dataset ? await readAttached(phoenix, dataset.id) : [];
-  const saved = name && dataset ? pickAttached(attached, name, dataset) : lookUpAttached(attached, draft.data.name);
-  const base = saved && (await definitionOf(phoenix, saved));
-  const { judge, ...rest } = base && text === undefined ? base : await reviseDefinition(phoenix, draft.data, base);
-  if (!judge || rest.outputs.length !== 1) throw new UsageError(`"${rest.name}" is not an LLM judge with one score.`);
-  return { judge: { ...rest, judge }, dataset };
-}
-
-async function loadLabels(
-  flags: Flags,
-  dataset: Named | undefined,
-  context: CommandContext,
-): Promise<Labelled & { source: string }> {
-  const { phoenix } = context;
-  const { annotation, project, field, labels, output } = flags;
-  if ([annotation, field, labels].filter((source) => source !== undefined).length !== 1 || (project && !annotation))
-    throw new UsageError("say where people's labels are, with one of --annotation, --field and --labels.");
-  if (output !== undefined && (project || labels)) throw new UsageError("--output is for a dataset's examples.");
-  if (labels !== undefined) {
-    const { columns, rows, records } = readTableFile(labels, await context.readBytes(labels));
-    const keys = columns.map((column) => column.trim().toLowerCase().replace(/[ -]/g, "_"));
-    const given = records ?? rows.map((row) => Object.fromEntries(keys.map((key, index) => [key, row[index]])));
-    return {
-      ...(await fromRows(phoenix, given)),
-      source: `rows from ${labels === "-" ? "a pipe" : labels}, taken as people's`,
-    };
-  }
-  const annotations = `people's "${annotation}" annotations`;
-  if (annotation && project)
-    return { ...(await fromProject(phoenix, project, annotation)), source: `${annotations} in ${project}` };
-  if (!dataset) throw new UsageError("give the --dataset, or for annotations the --project, that holds the labels.");
-  if (field)
-    return {
-      ...(await fromField(phoenix, dataset.id, field, output)),
-      source: `${field} of "${dataset.name}", taken as people's`,
-    };
-  return {
-    ...(await fromSourceSpans(phoenix, dataset.id, annotation ?? "", output)),
-    source: `${annotations} behind "${dataset.name}"`,
-  };
-}
 
 const SEEN_PATH = `${DIRECTORY}/held-out-seen.json`;
 
