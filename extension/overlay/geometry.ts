@@ -1,3 +1,5 @@
+import { clamp } from "es-toolkit";
+
 /** Measured from the viewport's bottom right corner, which a box then follows when the window is resized. */
 export interface Box {
   right: number;
@@ -18,8 +20,6 @@ export interface Places {
 }
 
 export const MIN_FRAME: Size = { width: 320, height: 320 };
-
-const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
 export function fitInto(viewport: Size, box: Box): Box {
   const width = Math.min(box.width, viewport.width);

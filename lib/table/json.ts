@@ -1,6 +1,6 @@
 import { isPlainObject } from "es-toolkit";
 import { PerchError, toProblem } from "@/lib/problem";
-import { oneLine } from "@/lib/text";
+import { asText, oneLine } from "@/lib/text";
 import { checkTableSize, nameColumns, type Table } from "./table";
 
 /** Reads an array of objects, an object that wraps one such array, or one object a line. */
@@ -53,11 +53,8 @@ function tabulate(items: unknown[], lines?: number[]): Table {
   });
   checkTableSize(records.length, keys.size);
   const headers = [...keys];
-  const rows = records.map((record) => headers.map((key) => (Object.hasOwn(record, key) ? asText(record[key]) : "")));
+  const rows = records.map((record) =>
+    headers.map((key) => (Object.hasOwn(record, key) ? asText(record[key] ?? "") : "")),
+  );
   return { columns: nameColumns(headers), rows, lines, records };
-}
-
-function asText(value: unknown): string {
-  if (value === null) return "";
-  return typeof value === "string" ? value : JSON.stringify(value);
 }

@@ -1,4 +1,4 @@
-import { isPlainObject, omit } from "es-toolkit";
+import { isPlainObject, omit, sumBy } from "es-toolkit";
 import { cloneDeep, get, unset } from "es-toolkit/compat";
 import { z } from "zod";
 import type { RunContext } from "@/changes/evaluators/inputs";
@@ -108,7 +108,7 @@ export async function fromProject(phoenix: PhoenixClient, projectName: string, n
       const context = contexts.get(span.id);
       return context ? [{ id: span.spanId, group: span.trace.traceId, votes, context }] : [];
     }),
-    notPeoples: all.reduce((sum, { others }) => sum + others, 0),
+    notPeoples: sumBy(all, ({ others }) => others),
   };
 }
 
