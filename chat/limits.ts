@@ -12,4 +12,6 @@ export const MAX_IMPORT_BYTES = 48 * MEGABYTE;
 export const DEFAULT_TURN_TOKENS = 1_000_000;
 
 /** The kinds of image that every provider reads. Any other is a file like the rest. */
-export const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
+export function isImage(mediaType: string): boolean {
+  return /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
+}

@@ -6,12 +6,11 @@ import type { BriefingSection } from "@/page/briefing";
 import { chipsOf } from "@/page/chips";
 import type { Files } from "@/shell/types";
 import { type Skill, skillAsText } from "@/skills/skill";
-import { IMAGE_TYPE, MAX_ATTACHMENT_BYTES, MAX_IMAGE_BYTES } from "./limits";
+import { isImage, MAX_ATTACHMENT_BYTES, MAX_IMAGE_BYTES } from "./limits";
 import { newMessage } from "./messages";
 import type { Attachment, ChatMessage, UserInput } from "./types";
 import { freePath } from "./workspace";
 
-const isImage = ({ mediaType }: Attachment): boolean => IMAGE_TYPE.test(mediaType);
 const sizeOf = ({ base64 }: Attachment): number => Math.floor((base64.length * 3) / 4) - 2;
 
 export function checkInput({ text, page, attachments = [] }: UserInput, phoenix: string): void {
@@ -25,7 +24,9 @@ export function checkInput({ text, page, attachments = [] }: UserInput, phoenix:
       `A message can bring ${megabytes(MAX_ATTACHMENT_BYTES)} of files. Send them one by one.`,
     );
   }
-  const largeImage = attachments.find((attachment) => isImage(attachment) && sizeOf(attachment) > MAX_IMAGE_BYTES);
+  const largeImage = attachments.find(
+    (attachment) => isImage(attachment.mediaType) && sizeOf(attachment) > MAX_IMAGE_BYTES,
+  );
   if (largeImage) {
     throw new PerchError(
       "invalid",
@@ -55,12 +56,14 @@ export function composeUserMessage(
     enclosures.push({ key: "attachments", text: saved.map(({ path, size }) => `${path} (${size} bytes)`).join("\n") });
   }
 
-  const images = attachments.filter(isImage).map(({ name, mediaType, base64 }) => ({
-    type: "file" as const,
-    filename: name,
-    mediaType,
-    url: `data:${mediaType};base64,${base64}`,
-  }));
+  const images = attachments
+    .filter(({ mediaType }) => isImage(mediaType))
+    .map(({ name, mediaType, base64 }) => ({
+      type: "file" as const,
+      filename: name,
+      mediaType,
+      url: `data:${mediaType};base64,${base64}`,
+    }));
   const metadata = { chips: page && chipsOf(page), mentions, attachments: saved, enclosures };
   return { message: newMessage("user", [{ type: "text", text }, ...images], metadata), files, skill };
 }

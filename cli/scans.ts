@@ -7,8 +7,7 @@ import type { PhoenixConnection } from "@/phoenix/client";
 import type { CliOptions } from "./options";
 import { diskScanStore } from "./scan-store";
 import { stateDirectory } from "./state-folder";
-
-const CLEAR_LINE = "\r\x1b[K";
+import { CLEAR_LINE } from "./terminal";
 
 /** The scans of one `perch sh`. The model's libraries load only if a script needs the model. */
 export function openScans(

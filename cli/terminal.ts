@@ -1,5 +1,7 @@
 import { showControlCharacters } from "@/lib/text";
 
+export const CLEAR_LINE = "\r\x1b[K";
+
 /** A pipe or a file gets the exact text. A reader that has left, such as `head`, is no failure. */
 function writerTo(stream: NodeJS.WriteStream): (text: string) => void {
   stream.on("error", (error: NodeJS.ErrnoException) => {

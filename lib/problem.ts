@@ -38,6 +38,12 @@ export class PerchError extends Error {
   }
 }
 
+/** For a `catch` where not finding something is an answer. */
+export function unlessMissing(error: unknown): undefined {
+  if (toProblem(error).kind !== "not-found") throw error;
+  return undefined;
+}
+
 export function toProblem(error: unknown): Problem {
   return {
     kind: error instanceof PerchError ? error.kind : "unexpected",

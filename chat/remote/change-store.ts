@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Change, ChangeBody, ChangeQuery, ChangeStore, StoredChange } from "@/changes/change";
-import { unlessMissing } from "./chat-store";
+import { unlessMissing } from "@/lib/problem";
 import { changeSchema, storedChangeSchema } from "./protocol";
 import type { TeamServer } from "./team-server";
 

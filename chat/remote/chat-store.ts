@@ -3,7 +3,7 @@ import type { ChatQuery } from "@/chat/commands";
 import { isAnswered, resultOf, toolCallsOf } from "@/chat/messages";
 import type { ChatCommit, ChatStore, Sharing, StoredChat } from "@/chat/store";
 import type { ChatListing, ChatMessage, ChatRecord } from "@/chat/types";
-import { toProblem } from "@/lib/problem";
+import { unlessMissing } from "@/lib/problem";
 import {
   committedSchema,
   listingsSchema,
@@ -16,11 +16,6 @@ import {
 } from "./protocol";
 import type { TeamServer } from "./team-server";
 import { fromSnapshot, toStoredChat, toWireCommit } from "./wire";
-
-export function unlessMissing(error: unknown): undefined {
-  if (toProblem(error).kind !== "not-found") throw error;
-  return undefined;
-}
 
 const pathOf = (chatId: string, route = ""): string => `${SESSIONS_PATH}/${encodeURIComponent(chatId)}${route}`;
 

@@ -4,6 +4,7 @@ import { ChatEngine } from "@/chat/engine";
 import { type Setup, setUp } from "@/cli/host";
 import { latestChat } from "@/cli/latest-chat";
 import type { CliOptions } from "@/cli/options";
+import { CLEAR_LINE } from "@/cli/terminal";
 import { PerchError, toProblem } from "@/lib/problem";
 import { oneLine } from "@/lib/text";
 import { version } from "@/package.json";
@@ -12,7 +13,6 @@ import { Screen } from "./screen";
 import { TerminalChat } from "./terminal-chat";
 import { brief, marked } from "./text";
 
-const CLEAR_LINE = "\r\x1b[K";
 const CLEAR_SCREEN = "\x1b[2J\x1b[H";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

@@ -1,8 +1,9 @@
 import { FileText, Image, Paperclip } from "lucide-react";
 import { type ReactElement, useRef } from "react";
+import { isImage } from "@/chat/limits";
 import { formatSize } from "@/components/files/format-size";
 import { IconButton } from "@/components/ui/button";
-import { ATTACHMENT_LIMITS, isImage, type PendingFile } from "./read-attachment";
+import { ATTACHMENT_LIMITS, type PendingFile } from "./read-attachment";
 import { RemovableChip } from "./removable-chip";
 
 interface AttachmentListProps {

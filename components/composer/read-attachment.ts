@@ -1,6 +1,6 @@
 import { sumBy } from "es-toolkit";
 import { uint8ArrayToBase64 } from "uint8array-extras";
-import { IMAGE_TYPE, MAX_ATTACHMENT_BYTES, MAX_IMAGE_BYTES } from "@/chat/limits";
+import { isImage, MAX_ATTACHMENT_BYTES, MAX_IMAGE_BYTES } from "@/chat/limits";
 import type { Attachment } from "@/chat/types";
 import { formatSize } from "@/components/files/format-size";
 import { PerchError } from "@/lib/problem";
@@ -14,8 +14,6 @@ export interface PendingFile {
   size: number;
   attachment: Attachment;
 }
-
-export const isImage = (mediaType: string): boolean => IMAGE_TYPE.test(mediaType);
 
 function refuse(file: { name: string }, reason: string): never {
   throw new PerchError("invalid", `${file.name} was not attached: ${reason}`);

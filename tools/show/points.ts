@@ -1,5 +1,5 @@
 import { uniq } from "es-toolkit";
-import { PerchError } from "@/lib/problem";
+import { refuse } from "@/changes/refuse";
 import type { Column } from "@/lib/table/column";
 import type { Chart } from "./details";
 
@@ -15,10 +15,6 @@ export interface Point {
   /** Empty in a chart of one series. */
   series: string;
   row: number;
-}
-
-function refuse(message: string): never {
-  throw new PerchError("invalid", message);
 }
 
 function valuesOf(column: Column, wanted: "numbers" | "numbers or dates"): (number | null)[] {
