@@ -1,13 +1,7 @@
 import { getToolName, isToolUIPart } from "ai";
+import { fenced } from "@/lib/markdown";
 import { resultOf } from "./messages";
 import type { ChatMessage, ChatRecord } from "./types";
-
-/** The fence is longer than any run of backticks inside it. */
-function fenced(text: string, language = ""): string {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = "`".repeat(longestRun + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
-}
 
 function partToMarkdown(part: ChatMessage["parts"][number], phoenix: string): string[] {
   // Outside Perch, links into Phoenix need its address, and a viewer would fetch the images that Perch never does.

@@ -5,12 +5,12 @@ import { reportChange } from "@/changes/report";
 import { ChatEngine } from "@/chat/engine";
 import { type ToolCall, toolCallsOf } from "@/chat/messages";
 import type { ChatUpdate } from "@/chat/types";
+import { withAbsoluteLinks } from "@/lib/markdown";
 import { PerchError, toProblem } from "@/lib/problem";
 import { clip, oneLine } from "@/lib/text";
 import { decideChange } from "./approve";
 import { setUp } from "./host";
 import { latestChat } from "./latest-chat";
-import { withAbsoluteLinks } from "./links";
 import type { CliOptions } from "./options";
 import { print, printError } from "./terminal";
 

@@ -1,11 +1,8 @@
+import { escapeMarkdown } from "./markdown";
+
 /** Where a citation's quote starts, and before that the escapes and code in which nothing is one. */
 const QUOTE_START = /\\.|```[\s\S]*?(?:```|$)|`[^`\n]*`|(\]\([^\s()]{0,200}\/redirects\/spans\/[^\s()]{1,100}\s+)"/g;
 const MAX_QUOTE_LENGTH = 4000;
-
-/** Text that markdown shows as it is. */
-export function escapeMarkdown(text: string): string {
-  return text.replace(/[\\`*_[\]<>&|~]/g, "\\$&");
-}
 
 /** A link to a span that carries a quote from it. */
 export function citation(words: string, path: string, quote: string): string {

@@ -1,6 +1,7 @@
 import { evidenceOf } from "@/jobs/scan/findings";
 import type { ReadFinding } from "@/jobs/scan/types";
-import { citation, escapeMarkdown } from "@/lib/citation";
+import { citation } from "@/lib/citation";
+import { escapeMarkdown, fenced } from "@/lib/markdown";
 import { clip, oneLine } from "@/lib/text";
 import { pathOf, type Summary, type ThemeSummary, themesToShow } from "./summary";
 import { OTHER } from "./types";
@@ -41,13 +42,6 @@ export function report(summary: Summary): string[] {
   ];
 }
 
-/** A fence that the text cannot close. */
-function fenced(text: string): string {
-  const longest = Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length));
-  const fence = "`".repeat(longest + 1);
-  return `${fence}text\n${text}\n${fence}`;
-}
-
 /** One theme in markdown that stands on its own, for a coding agent or a bug tracker. */
 export function brief(summary: Summary, theme: ThemeSummary): string {
   const { scan } = summary;
@@ -67,7 +61,7 @@ export function brief(summary: Summary, theme: ThemeSummary): string {
     const quotes = evidenceOf(finding).map(({ spanId, text }) => `span ${spanId}: ${clip(text, BRIEF_QUOTE_LENGTH)}`);
     return [
       `### Example ${index + 1}: ${path ? scan.phoenix + path : escapeMarkdown(finding.id)}`,
-      fenced([finding.reason, ...quotes].join("\n")),
+      fenced([finding.reason, ...quotes].join("\n"), "text"),
     ];
   });
   return `${[

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { withAbsoluteLinks } from "@/cli/links";
 import { chooseModel } from "@/cli/model-options";
+import { withAbsoluteLinks } from "@/lib/markdown";
 import { parseArguments } from "@/shell/arguments";
 import { byteStringToText, textToByteString } from "@/shell/byte-string";
 import { applyEdits, diffFiles } from "@/shell/file-edits";
