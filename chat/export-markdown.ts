@@ -1,5 +1,5 @@
 import { getToolName, isToolUIPart } from "ai";
-import { fenced } from "@/lib/markdown";
+import { fenced, withAbsoluteLinks } from "@/lib/markdown";
 import { resultOf } from "./messages";
 import type { ChatMessage, ChatRecord } from "./types";
 
@@ -7,9 +7,7 @@ function partToMarkdown(part: ChatMessage["parts"][number], phoenix: string): st
   // Outside Perch, links into Phoenix need its address, and a viewer would fetch the images that Perch never does.
   if (part.type === "text")
     return [
-      part.text
-        .replaceAll("](/", `](${phoenix}/`)
-        .replace(/!\[|<(?=img\b)/gi, (start) => (start === "<" ? "&lt;" : "!\\[")),
+      withAbsoluteLinks(part.text, phoenix).replace(/!\[|<(?=img\b)/gi, (start) => (start === "<" ? "&lt;" : "!\\[")),
     ];
   if (part.type === "source-url") return [`Source: ${part.url}`];
   if (!isToolUIPart(part)) return [];
