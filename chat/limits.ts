@@ -8,6 +8,8 @@ export const MAX_IMAGE_BYTES = 3.5 * MEGABYTE;
 
 export const MAX_IMPORT_BYTES = 48 * MEGABYTE;
 
+export const MAX_TITLE_LENGTH = 80;
+
 /** Past this many uncached tokens in one turn, Perch asks whether to go on. */
 export const DEFAULT_TURN_TOKENS = 1_000_000;
 

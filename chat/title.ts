@@ -1,9 +1,9 @@
 import { clip, oneLine } from "@/lib/text";
+import { MAX_TITLE_LENGTH } from "./limits";
 import { textOf } from "./messages";
 import { tagged } from "./request-history";
 import type { ChatMessage } from "./types";
 
-const MAX_TITLE_LENGTH = 80;
 const EXCERPT_LENGTH = 600;
 
 export function toTitle(text: string): string {

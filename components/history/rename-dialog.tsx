@@ -1,12 +1,11 @@
 import { type ReactElement, useState } from "react";
+import { MAX_TITLE_LENGTH } from "@/chat/limits";
 import type { ChatListing } from "@/chat/types";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/input";
 import { reportError } from "@/components/ui/toast";
 import { engine } from "@/extension/hub/view-link";
-
-const MAX_TITLE_LENGTH = 200;
 
 export function RenameDialog({ chat, onClose }: { chat: ChatListing; onClose(): void }): ReactElement {
   const [title, setTitle] = useState(chat.title);
