@@ -1,6 +1,7 @@
 import { union, upperFirst } from "es-toolkit";
-import { effective, type Feature, type Rules, SOURCES, whyForbidden } from "@/lib/policy";
+import { type Feature, SOURCES } from "@/lib/policy";
 import { PerchError } from "@/lib/problem";
+import { effective, type Rules, whyForbidden } from "@/lib/rules";
 import { PROVIDER_IDS } from "./models";
 import type { BackendRequest } from "./protocol";
 

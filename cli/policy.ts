@@ -1,7 +1,8 @@
 import type { Governance } from "@/chat/governed-host";
 import { LastGood } from "@/lib/last-good";
-import { askServerPolicy, type Feature, mergePolicies, NO_RULES, type Rules, whyForbidden } from "@/lib/policy";
+import { askServerPolicy, type Feature } from "@/lib/policy";
 import { PerchError } from "@/lib/problem";
+import { mergePolicies, NO_RULES, type Rules, whyForbidden } from "@/lib/rules";
 import { type AssistantState, readAssistantState, whyOffOn } from "@/phoenix/assistant";
 import type { PhoenixConnection } from "@/phoenix/client";
 import type { CliOptions } from "./options";

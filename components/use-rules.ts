@@ -3,7 +3,7 @@ import { create } from "zustand";
 import { onPolicyChange } from "@/extension/policy/changes";
 import { readRules } from "@/extension/policy/rules";
 import { readSettings } from "@/extension/settings";
-import { NO_RULES, type Rules } from "@/lib/policy";
+import { NO_RULES, type Rules } from "@/lib/rules";
 
 const useStore = create<Rules>(() => NO_RULES);
 let latest = 0;

@@ -3,9 +3,9 @@ import { PROVIDERS } from "@/agent/catalog";
 import { PROVIDER_IDS, type ProviderId } from "@/agent/models";
 import { restrictRequest } from "@/agent/policy";
 import type { ParsedRequest } from "@/agent/request";
-import { mergePolicies } from "@/lib/policy";
 import { PerchError } from "@/lib/problem";
 import type { Fetch } from "@/lib/remote-fetch";
+import { mergePolicies } from "@/lib/rules";
 import type { User } from "./auth";
 import type { ServerSettings } from "./settings";
 

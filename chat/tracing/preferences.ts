@@ -1,5 +1,5 @@
-import { effective, type Rules } from "@/lib/policy";
 import { PerchError } from "@/lib/problem";
+import { effective, type Rules } from "@/lib/rules";
 import { readUrl } from "@/lib/typed-values";
 
 export const DEFAULT_TRACE_PROJECT = "assistant_agent";

@@ -8,7 +8,7 @@ import { Menu, MenuItem } from "@/components/ui/menu";
 import { reportError } from "@/components/ui/toast";
 import { useRules } from "@/components/use-rules";
 import { engine } from "@/extension/hub/view-link";
-import { effective, whyForbidden } from "@/lib/policy";
+import { effective, whyForbidden } from "@/lib/rules";
 import { useIsCovered } from "./frame-cover";
 
 /** Elsewhere than on a Mac, the browser keeps Ctrl+T for a new tab. */

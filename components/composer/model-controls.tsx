@@ -10,7 +10,7 @@ import { useRules } from "@/components/use-rules";
 import { useSettings } from "@/components/use-settings";
 import { engine } from "@/extension/hub/view-link";
 import { saveSettings } from "@/extension/settings";
-import { whyForbidden } from "@/lib/policy";
+import { whyForbidden } from "@/lib/rules";
 
 export function ModelControls({ chat }: { chat: ChatRecord }): ReactElement {
   const settings = useSettings();

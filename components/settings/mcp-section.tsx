@@ -5,7 +5,7 @@ import { Button, IconButton } from "@/components/ui/button";
 import { useRules } from "@/components/use-rules";
 import { releaseHosts } from "@/extension/release-hosts";
 import { type Settings, updateSettings } from "@/extension/settings";
-import { whyForbidden } from "@/lib/policy";
+import { whyForbidden } from "@/lib/rules";
 import type { McpServer } from "@/shell/types";
 import { EditableRow } from "./editable-row";
 import { McpServerDialog } from "./mcp-server-dialog";

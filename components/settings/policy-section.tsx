@@ -3,7 +3,8 @@ import type { ReactElement } from "react";
 import { PROVIDERS } from "@/agent/catalog";
 import { PROVIDER_IDS } from "@/agent/models";
 import { useRules } from "@/components/use-rules";
-import { FEATURE_NAMES, FEATURES, type Rules, SOURCES, type Source } from "@/lib/policy";
+import { FEATURE_NAMES, FEATURES, SOURCES, type Source } from "@/lib/policy";
+import type { Rules } from "@/lib/rules";
 import { Card, Row, Section } from "./section";
 
 type Line = [title: string, value: string, detail: string];

@@ -1,7 +1,8 @@
 import { type ServerAddress, TeamServer } from "@/chat/remote/team-server";
 import { readSettings, type Settings } from "@/extension/settings";
-import { askServerPolicy, mergePolicies, type PolicyReading, type Rules } from "@/lib/policy";
+import { askServerPolicy, type PolicyReading } from "@/lib/policy";
 import { toProblem } from "@/lib/problem";
+import { mergePolicies, type Rules } from "@/lib/rules";
 import { readBrowserPolicy } from "./browser-policy";
 import { remembered } from "./remembered";
 

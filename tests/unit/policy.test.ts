@@ -1,8 +1,9 @@
 import * as fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { LastGood } from "@/lib/last-good";
-import { effective, FEATURE_NAMES, mergePolicies, parsePolicy, parsePolicyText, toReading } from "@/lib/policy";
+import { FEATURE_NAMES, parsePolicy, parsePolicyText, toReading } from "@/lib/policy";
 import { PROVIDER_IDS } from "@/lib/provider-ids";
+import { effective, mergePolicies } from "@/lib/rules";
 
 afterEach(() => void vi.useRealTimers());
 
