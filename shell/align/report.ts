@@ -1,13 +1,13 @@
 import { partition, uniq } from "es-toolkit";
 import { cohensKappa, wilsonInterval } from "@/lib/statistics";
 import { clip, oneLine } from "@/lib/text";
+import { percent } from "@/lib/words";
 import type { Judged } from "./judge";
 
 const DISAGREEMENTS_SHOWN = 15;
 const EXCERPT_LENGTH = 200;
 const FEWEST_TELLING_CASES = 30;
 
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
 const excerpt = (value: unknown): string => clip(JSON.stringify(value) ?? "null", EXCERPT_LENGTH);
 
 function describeShare(cases: Judged[]): string {
