@@ -2,7 +2,7 @@ import { createUIMessageStreamResponse, isTextUIPart, streamText, wrapLanguageMo
 import { partition } from "es-toolkit";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
-import { refusingWebPages, retrying } from "./call-errors";
+import { droppingStaleReasoning, refusingWebPages, retrying } from "./call-errors";
 import { DOCS_URL, supportsWebSearch } from "./catalog";
 import { markForCache, toModelMessages } from "./messages";
 import type { Credentials, ModelChoice, ProviderId } from "./models";
@@ -80,7 +80,10 @@ async function runStep(request: ParsedRequest, options: BackendOptions, stop: Ab
   if (messages.length === 0) throw new PerchError("invalid", "The request holds no message to answer.");
 
   const { stream } = streamText({
-    model: wrapLanguageModel({ model: connection.model, middleware: [retrying(callee), refusingWebPages(callee)] }),
+    model: wrapLanguageModel({
+      model: connection.model,
+      middleware: [retrying(callee), droppingStaleReasoning, refusingWebPages(callee)],
+    }),
     instructions: prompt ? { role: "system", content: prompt, providerOptions: cacheMark } : undefined,
     // Nothing follows a plain request, so to cache its messages would only add the price of the write.
     messages: mode === "plain" ? messages : markForCache(messages, cacheMark),

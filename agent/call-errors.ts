@@ -64,6 +64,28 @@ export function retrying(callee: Callee): LanguageModelMiddleware {
   };
 }
 
+const STALE_REASONING = /invalid `?signature`? in `?thinking|invalid_encrypted_content/i;
+
+/**
+ * Claude 5.1 and later bind their thinking to the prompt and tools, and OpenAI its reasoning to the account. After a
+ * switch of either, every step of the chat would be refused. The option that has Claude drop it fails at gateways.
+ */
+export const droppingStaleReasoning: LanguageModelMiddleware = {
+  async wrapStream({ doStream, params, model }) {
+    try {
+      return await doStream();
+    } catch (error) {
+      if (!APICallError.isInstance(error) || !STALE_REASONING.test(error.responseBody ?? "")) throw error;
+      const prompt = params.prompt.map((message) =>
+        message.role === "assistant"
+          ? { ...message, content: message.content.filter(({ type }) => type !== "reasoning") }
+          : message,
+      );
+      return model.doStream({ ...params, prompt });
+    }
+  },
+};
+
 /** A wrong base URL or a proxy's sign-in page answers with 200, and would read as a stream that was cut. */
 export function refusingWebPages({ baseUrl }: Callee): LanguageModelMiddleware {
   return {

@@ -33,12 +33,20 @@ const OVERFLOW = [
   /greater than the context length|context length of only|context the overflows/i, // LM Studio
   /exceeds? (the )?(max )?context length|prompt too long/i, // Ollama
   /maximum prompt length|reduce the length of the messages/i, // xAI, Groq
+  /longer than the model'?s context length|maximum allowed input length/i, // Together, OpenRouter
+  /exceeded model token limit|context window exceeds limit|range of input length/i, // Kimi, MiniMax, Qwen
+  /prompt token count of \d+ exceeds/i, // Copilot
+  /many-images? requests/i, // Claude, past 20 images. A compaction leaves the earlier ones behind.
 ];
-const NO_QUOTA = /insufficient_quota|credit balance|insufficient (credits|balance)|usage limits|limit: 0\b|PerDay/i;
+const NO_QUOTA = /insufficient_quota|credit balance|insufficient (credits|balance)|usage limits|limit: 0\b|per ?day/i;
 const RATE_LIMIT = /rate.?limit|throttl|too many requests|RESOURCE_EXHAUSTED/i;
 /** One request above the account's tokens per minute: waiting never helps, and a shorter chat does. */
 const OVER_MINUTE_LIMIT = /request too large for/i;
-const WRONG_KEY = /api.?key.{0,12}(invalid|not valid|expired)|(invalid|incorrect).{0,4}api.?key|security token/i;
+const WRONG_KEY =
+  /api.?key.{0,12}(invalid|not valid|expired)|(invalid|incorrect).{0,4}api.?key|security token|sure your api key is valid|signature we calculated/i;
+const NO_BROWSERS = /CORS requests are not allowed/i;
+const NEEDS_PROFILE = /on-demand throughput/i;
+const BAD_IMAGE = /image dimensions exceed|could not process image/i;
 const UNKNOWN_MODEL =
   /model_not_found|DeploymentNotFound|model identifier is invalid|model.{0,80}(not found|not exist)/i;
 const FILTERED = /content.?filter|content management policy|content_policy/i;
@@ -92,6 +100,12 @@ function diagnose(failure: Failure, { provider, model, baseUrl }: Callee): [Prob
       `The chat is too long for ${model}. Use /compact, or pick a model with a larger window.`,
     ];
   }
+  if (NO_BROWSERS.test(words)) {
+    return [
+      "model-setup",
+      `Your organization at ${who} takes no requests from a browser. Use a team server or a gateway, or pick another model.`,
+    ];
+  }
   if (status === 401 || WRONG_KEY.test(words)) {
     const where = provider === "phoenix" ? " in Phoenix's AI provider settings" : "";
     return ["model-setup", `${who} did not accept the API key. Correct the key${where}, then retry.`];
@@ -105,10 +119,19 @@ function diagnose(failure: Failure, { provider, model, baseUrl }: Callee): [Prob
       `${baseUrl} has no Responses API. Check the base URL, or use the OpenAI-compatible provider.`,
     ];
   }
+  if (provider === "bedrock" && (NEEDS_PROFILE.test(words) || UNKNOWN_MODEL.test(words))) {
+    return [
+      "model-setup",
+      `${who} has no model named "${model}" in this region. Check the name: most start with the region's prefix, such as "us." or "eu.", or with "global.".`,
+    ];
+  }
   if (model && (status === 404 || UNKNOWN_MODEL.test(words))) {
     const step = provider === "ollama" ? `Run "ollama pull ${model}"` : "Check its name and the base URL";
     const what = provider === "azure" ? "deployment" : "model";
     return ["model-setup", `${who} has no ${what} named "${model}". ${step}, or pick another model.`];
+  }
+  if (BAD_IMAGE.test(words)) {
+    return ["provider-failed", `${who} cannot read an image in this chat. Use /compact, which leaves images behind.`];
   }
   if (FILTERED.test(words)) {
     return ["provider-failed", `${who}'s content filter blocked the request. Reword it, or pick another model.`];

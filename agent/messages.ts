@@ -52,7 +52,7 @@ function fitParts(messages: UIMessage[], connected: ConnectedModel, hasTools: bo
     if ((part.type === "file" || part.type === "reasoning-file") && !part.url.startsWith("data:")) {
       return [{ type: "text", text: `[A file that was not fetched: ${part.url}]` }];
     }
-    if (part.type === "file" && connected.textOnly) {
+    if (part.type === "file" && connected.refusedFiles?.test(part.mediaType)) {
       return [{ type: "text", text: `[A file (${part.mediaType}) that this model cannot be sent. Tell the user.]` }];
     }
     return [part];

@@ -13,7 +13,7 @@ export const MAX_TITLE_LENGTH = 80;
 /** Past this many uncached tokens in one turn, Perch asks whether to go on. */
 export const DEFAULT_TURN_TOKENS = 1_000_000;
 
-/** The kinds of image that every provider reads. Any other is a file like the rest. */
+/** The kinds of image that go to the model. Any other is a file like the rest. */
 export function isImage(mediaType: string): boolean {
   return /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
 }

@@ -13,6 +13,10 @@ export function signedOut(baseUrl: string): Problem {
 
 function explainStatus(baseUrl: string, path: string, status: number, body: string): Problem {
   if (status === 401) return signedOut(baseUrl);
+  if (status === 503 && body.includes("at capacity")) {
+    const message = `Phoenix at ${baseUrl} has more spans queued than it can take (HTTP 503). Retry in a moment.`;
+    return { kind: "phoenix-unreachable", message };
+  }
   if (status >= 502 && status <= 504) {
     return { kind: "phoenix-unreachable", message: unreachable(baseUrl, `is unavailable (HTTP ${status})`) };
   }

@@ -8,6 +8,7 @@ export function connectGoogle({ name, baseUrl, credentials }: ModelTarget): Conn
   return {
     model: google(name),
     maxOutputTokens: MAX_OUTPUT_TOKENS,
+    refusedFiles: /^image\/gif$/,
     webSearch: google.tools.googleSearch({}) as Tool,
   };
 }

@@ -26,8 +26,8 @@ export interface ConnectedModel {
   cacheMark?: SharedV4ProviderOptions;
   /** The tool call ids that it takes, where those are not the usual ones. */
   toolCallId?: RegExp;
-  /** It takes no images or other files. */
-  textOnly?: boolean;
+  /** The media types that it cannot be sent. */
+  refusedFiles?: RegExp;
   /** The provider's own search. */
   webSearch?: Tool;
 }

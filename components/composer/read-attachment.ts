@@ -6,6 +6,8 @@ import { formatSize } from "@/components/files/format-size";
 import { PerchError } from "@/lib/problem";
 
 const MAX_FILES = 20;
+/** Claude refuses an image with a longer side, such as a screenshot of a whole page. */
+const MAX_IMAGE_SIDE = 8_000;
 
 export const ATTACHMENT_LIMITS = `Up to ${formatSize(MAX_ATTACHMENT_BYTES)} a message, and ${formatSize(MAX_IMAGE_BYTES)} an image`;
 
@@ -37,7 +39,9 @@ export async function readAttachment(file: File): Promise<PendingFile> {
   if (isImage(file.type)) {
     // A provider would refuse a broken image, and with it every later message of the chat.
     const bitmap = await createImageBitmap(file).catch(() => refuse(file, "the image is damaged. Save it again."));
+    const side = Math.max(bitmap.width, bitmap.height);
     bitmap.close();
+    if (side > MAX_IMAGE_SIDE) refuse(file, `a side is ${side} pixels, and can be ${MAX_IMAGE_SIDE}. Crop it.`);
   } else if (!isText(bytes)) {
     refuse(file, "it is not UTF-8 text, nor a PNG, JPEG, GIF or WebP image. Save a spreadsheet as CSV UTF-8.");
   }

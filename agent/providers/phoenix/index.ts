@@ -78,5 +78,5 @@ export function connectPhoenix(phoenix: PhoenixClient, name: string, checkMayRec
       },
     },
   });
-  return { model, callee, textOnly: true };
+  return { model, callee, refusedFiles: /./ };
 }

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { ModelChoice } from "@/agent/models";
 import { freePort } from "@/scripts/lib/loopback";
-import { backendAt, MODELS, step, TEST_KEY } from "@/tests/support/backend";
+import { answered, backendAt, MODELS, said, step, TEST_KEY } from "@/tests/support/backend";
 import {
   anthropicReply,
   anthropicStart,
@@ -10,6 +10,8 @@ import {
   geminiReply,
   responseCreated,
   responsesReply,
+  SIGNATURE,
+  SIGNED_CALLS,
   startCanned,
 } from "@/tests/support/wire";
 
@@ -63,6 +65,35 @@ const CASES: [keyof typeof MODELS, Canned, string, RegExp][] = [
     /Wait 45 s/,
   ],
   ["anthropic", events(anthropicStart, anthropic(529, "overloaded_error", "Overloaded").body), ...OVERLOADED],
+  [
+    "anthropic",
+    anthropic(
+      401,
+      "authentication_error",
+      "CORS requests are not allowed for this Organization because of its settings.",
+    ),
+    "model-setup",
+    /no requests from a browser/,
+  ],
+  [
+    "anthropic",
+    anthropic(
+      400,
+      "invalid_request_error",
+      "At least one of the image dimensions exceed max allowed size for many-image requests: 2000 pixels",
+    ),
+    ...OVERFLOW,
+  ],
+  [
+    "anthropic",
+    anthropic(
+      400,
+      "invalid_request_error",
+      "At least one of the image dimensions exceed max allowed size: 8000 pixels",
+    ),
+    "provider-failed",
+    /cannot read an image.*compact/,
+  ],
   ["anthropic", anthropicReply("refusal"), ...DECLINED],
   ["anthropic", anthropicReply("model_context_window_exceeded"), ...OVERFLOW],
   ["openai", openai(401, "invalid_api_key", `Incorrect API key provided: ${TEST_KEY}.`), ...KEY],
@@ -133,6 +164,19 @@ const CASES: [keyof typeof MODELS, Canned, string, RegExp][] = [
     /denied access/,
   ],
   ["bedrock", bedrock(400, "The provided model identifier is invalid."), ...MODEL],
+  [
+    "bedrock",
+    { status: 403, body: { Message: "Authentication failed: Please make sure your API Key is valid." } },
+    ...KEY,
+  ],
+  ["bedrock", bedrock(403, "The request signature we calculated does not match the signature you provided."), ...KEY],
+  ["bedrock", bedrock(429, "Too many tokens per day, please wait before trying again."), ...QUOTA],
+  [
+    "bedrock",
+    bedrock(400, "Invocation of model ID anthropic.claude-opus-5 with on-demand throughput isn’t supported."),
+    "model-setup",
+    /region's prefix/,
+  ],
   ["bedrock", bedrock(400, "Input is too long for requested model."), ...OVERFLOW],
   [
     "bedrock",
@@ -146,6 +190,12 @@ const CASES: [keyof typeof MODELS, Canned, string, RegExp][] = [
     openai(500, "exceed_context_size_error", "the request exceeds the available context size"),
     ...OVERFLOW,
   ],
+  [
+    "compatible",
+    openai(400, "invalid", "Input (40000 tokens) is longer than the model's context length (32768 tokens)"),
+    ...OVERFLOW,
+  ],
+  ["compatible", openai(400, "invalid", "Your request exceeded model token limit: 262144"), ...OVERFLOW],
   ["compatible", openai(402, "402", "Insufficient credits"), ...QUOTA],
   [
     "compatible",
@@ -195,6 +245,25 @@ describe("a failure that can pass", () => {
       calls: 3,
     });
   });
+});
+
+const STALE =
+  "messages.1.content.0: Invalid `signature` in `thinking` block. The block is bound to a different conversation.";
+
+test.for([
+  ["anthropic", anthropic(400, "invalid_request_error", STALE)],
+  ["bedrock", bedrock(400, `The model returned the following errors: ${STALE}`)],
+  ["openai", openai(400, "invalid_encrypted_content", "The encrypted content could not be verified.")],
+] as const)("%s is asked again without the reasoning that it no longer takes", async ([provider, refusal]) => {
+  const server = await startCanned(SIGNED_CALLS[provider], refusal, SIGNED_CALLS[provider]);
+  onTestFinished(server.close);
+  const backend = backendAt(server.url);
+  const model = MODELS[provider];
+  const messages = [said("user", "Hello"), answered(await step(backend, { model }))];
+
+  expect(await step(backend, { model, messages, toolsOff: ["delegate"] })).toMatchObject({ finished: true });
+  expect(server.requests.map(({ raw }) => raw.includes(SIGNATURE))).toEqual([false, true, false]);
+  expect(server.requests[2]!.raw).toContain("notes.txt");
 });
 
 test("names a server that is not there", async () => {

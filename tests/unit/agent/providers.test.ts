@@ -173,6 +173,19 @@ describe("a history from elsewhere", () => {
     expect(model.requests[0]!.raw).not.toContain("toolUse");
   });
 
+  test("has no GIF sent to Gemini, which would refuse the whole chat", async ({ model }) => {
+    model.always("Yes");
+    const image = (mediaType: string, data: string) => ({
+      type: "file",
+      mediaType,
+      url: `data:${mediaType};base64,${data}`,
+    });
+    const messages = [said("user", "See", image("image/gif", "R0lGODlh"), image("image/png", "iVBORw0KGgo="))];
+    await step(backendAt(model.url), { model: MODELS.google, messages });
+    expect(model.requests[0]!.raw).not.toContain("R0lGODlh");
+    expect(model.requests[0]!.raw).toMatch(/cannot be sent.*iVBORw0KGgo=/);
+  });
+
   test.for([MODELS.bedrock, MODELS.anthropic])(
     "has no URL fetched for %o, and images passed on",
     async (choice, { model }) => {
