@@ -38,7 +38,8 @@ const OVERFLOW = [
   /prompt token count of \d+ exceeds/i, // Copilot
   /many-images? requests/i, // Claude, past 20 images. A compaction leaves the earlier ones behind.
 ];
-const NO_QUOTA = /insufficient_quota|credit balance|insufficient (credits|balance)|usage limits|limit: 0\b|per ?day/i;
+const NO_QUOTA =
+  /insufficient_quota|credit balance|insufficient (credits|balance)|usage limits|limit: 0\b|per[ -]?day/i;
 const RATE_LIMIT = /rate.?limit|throttl|too many requests|RESOURCE_EXHAUSTED/i;
 /** One request above the account's tokens per minute: waiting never helps, and a shorter chat does. */
 const OVER_MINUTE_LIMIT = /request too large for/i;

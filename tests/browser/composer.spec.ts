@@ -4,6 +4,8 @@ import { ask, expect, messageBox, test } from "@/tests/support/playwright";
 import { callBash, Gate } from "@/tests/support/scripted-model";
 
 const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+const TALL =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAB9BAQAAAACpoB9vAAAAJklEQVR42u3BAQ0AAADCoPdP7ewBFAAAAAAAAAAAAAAAAAAAANwAPoIAAWUOw+YAAAAASUVORK5CYII=";
 
 const file = (name: string, mimeType: string, content: string | Buffer) => ({
   name,
@@ -62,9 +64,11 @@ test("sends only the context that is left, with mentions, a skill and attachment
         file("rows.csv", "text/csv", csv),
         file("book.xlsx", "application/zip", Buffer.from([0x50, 0x4b, 0xff, 0xfe])),
         file("huge.png", "image/png", Buffer.alloc(4 * 2 ** 20)),
+        file("tall.png", "image/png", Buffer.from(TALL, "base64")),
         file("pixel.png", "image/png", Buffer.from(PIXEL, "base64")),
       ]);
     await expect(panel.getByRole("alert")).toContainText(/book.xlsx was not attached.*huge.png .*4 MB.*3.5 MB/s);
+    await expect(panel.getByRole("alert")).toContainText("tall.png was not attached: a side is 8001 pixels");
     await box.evaluate((field) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", "long log line\n".repeat(1000));

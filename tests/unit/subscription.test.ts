@@ -38,6 +38,9 @@ test("skips heartbeats, and throws what Phoenix or a proxy refuses with", async 
 
   expect(await read({ headers, body: multipart({}, { payload: { data: 1 } }, {}) })).toEqual([1]);
   await expect(read({ headers, body: multipart({ payload: { data: null, errors } }) })).rejects.toThrow("Viewers");
+  await expect(read({ status: 503, body: "Server is at capacity and cannot process more requests" })).rejects.toThrow(
+    "more spans queued",
+  );
   await expect(read({ body: { errors } })).rejects.toThrow("Viewers");
   await expect(read({ headers: { "content-type": "text/html" }, body: "<html>" })).rejects.toThrow("text/html");
 });
