@@ -72,6 +72,7 @@ test("broken arguments get an error to correct, and travel on as an object", asy
   expect((await chat.say("List")).answer).toBe("Done");
   expect(model.requests[1]!.lastText).toMatch(/Invalid input for tool bash.*JSON/s);
   expect(model.requests[2]!.lastText).toBe("fixed");
+  for (const { body } of model.requests.slice(1)) expect(body.messages[2].tool_calls[0].function.arguments).toBe("{}");
 
   await chat.say("Again", MODELS.anthropic);
   expect(model.requests[3]!.body.messages[1].content).toMatchObject([{ type: "tool_use", name: "bash" }]);
@@ -79,16 +80,21 @@ test("broken arguments get an error to correct, and travel on as an object", asy
 });
 
 describe.each(FAMILIES)("a failed call that %s signed", (author) => {
-  test("goes back with its signature after reopening, and to every other provider without it", async ({ model }) => {
+  test("goes back with its signature after reopening, and to every other model without it", async ({ model }) => {
     const chat = await openChat(model, MODELS[author]);
     chat.canned.replies.push(SIGNED_CALLS[author]);
     model.always("Done");
     await chat.say("Read it");
     await chat.reopen();
     expect((await chat.say("Go on")).answer).toBe("Done");
+    expect(model.requests).toHaveLength(2);
     for (const { raw } of model.requests) expect(raw).toContain(`:"${SIGNATURE}"`);
     const [, signed] = (await chatStore.load(chat.id))!.messages;
     expect(signed!.metadata!.usage).toMatchObject({ prompt: 1000, completion: 5, cacheRead: 900 });
+
+    const sibling = { ...MODELS[author], name: `${MODELS[author].name}-mini` };
+    expect((await chat.say("Your turn", sibling)).answer).toBe("Done");
+    expect(model.requests.at(-1)!.raw).not.toContain(SIGNATURE);
 
     for (const reader of FAMILIES.filter((family) => family !== author)) {
       expect((await chat.say("Your turn", MODELS[reader])).answer, reader).toBe("Done");
@@ -147,6 +153,8 @@ test("an overload after a write shows its reason, and Retry does not repeat the 
 test("Ollama's empty 403 ends the turn with the setting to change, after one request", async ({ model }) => {
   const chat = await openChat(model, MODELS.ollama);
   chat.canned.replies.push({ status: 403, body: "" }, { status: 403, body: "" });
-  expect((await chat.say("Hello")).record.problem?.message).toContain("OLLAMA_ORIGINS=");
+  expect((await chat.say("Hello")).record.problem?.message).toMatch(
+    /most likely.*extension's origin.*OLLAMA_ORIGINS=chrome-extension:\/\//,
+  );
   expect(chat.canned.requests).toHaveLength(1);
 });

@@ -31,7 +31,7 @@ test.each(["phoenix-gql '{__typename}'", "spans", "traces", "phoenix-sql 'select
     proxy.intercept = () => "html";
     const html = await runShell(`${script} | jq .`, { phoenix });
     expect(html).toMatchObject({ stdout: "", exitCode: 1, stderr: expect.stringContaining(phoenix.baseUrl) });
-    expect(html.stderr).toMatch(/text\/html, not JSON|a proxy is in the way/);
+    expect(html.stderr).toContain(script.startsWith("phoenix-sql") ? "a proxy is in the way" : "text/html, not JSON");
     proxy.intercept = () => "down";
     expect((await runShell(script, { phoenix })).stderr).toContain("Check that it is running");
     proxy.intercept = () => ({ status: 401 });

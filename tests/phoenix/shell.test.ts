@@ -140,6 +140,15 @@ test("Stop rejects a running and a waiting script, and the next one has its file
   expect((await runShell("cat f", { files })).stdout).toBe("kept");
 });
 
+test("Stop ends an endless jq without waiting for it or for any timer", async () => {
+  const shell = openTestShell();
+  await runShell("jq -n 1", { shell });
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const endless = runShell("jq -n 'last(range(1e18))'", { shell, signal: AbortSignal.timeout(500) });
+  await expect(endless).rejects.toMatchObject({ name: "TimeoutError" });
+  expect((await runShell("jq -n 2", { shell })).stdout).toBe("2\n");
+});
+
 test("takes standard input only if the script may read it", async () => {
   const readStdin = vi.fn(async () => bytes("é\n"));
   await runShell("echo a | cat > f; while read x; do cat; done < f", { readStdin });

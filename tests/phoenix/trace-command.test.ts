@@ -66,6 +66,18 @@ test("prints single spans in full, folded ones too", async () => {
   expect((await runShell(`trace ${thanks.traceId} --from ${foldedId}`)).stderr).toContain(`trace --span ${foldedId}`);
 });
 
+test("reads a root and a failed span whose parent never arrived as one trace, with the gap", async () => {
+  const lost = agentSpan("lost", { children: [toolSpan("charge", { error: "Card expired" })] });
+  const { traceId, rootId, spans } = buildTrace(agentSpan("shop", { input: "Pay", children: [lost] }));
+  const [root, missing, orphan] = spans;
+  await loadSpans(uniqueName("project"), [root!, orphan!]);
+  const { stdout } = await runShell(`trace ${traceId}`);
+  expect(stdout).toMatch(
+    new RegExp(`2 spans, 1 error.*${rootId}.*parent span ${missing!.context.span_id} is missing.*Card expired`, "s"),
+  );
+  expect((await runShell(`trace ${orphan!.context.span_id}`)).stdout).toBe(stdout);
+});
+
 test("names each id that it cannot find, and still prints the others", async () => {
   const missing = ["f".repeat(32), btoa("Trace:999999999"), btoa("Span:999999999"), "nonsense"];
   const { stdout, stderr, exitCode } = await runShell(`trace ${missing.join(" ")} ${await spanNodeId(toolId!)}`);
@@ -90,7 +102,13 @@ test("counts 1,200 spans and finds the only error, beyond the first 1,000 fetche
     toolSpan("step", { output: n, error: n === 100 ? "Disk full" : undefined }),
   );
   const { traceId, spans } = buildTrace(agentSpan("batch", { children }));
-  await loadSpans(uniqueName("project"), spans);
+  const project = await loadSpans(uniqueName("project"), spans);
+  const pageSchema = z.object({ data: z.array(z.object({ status_code: z.string() })) });
+  const first = await phoenix.rest(pageSchema, `/v1/projects/${project.id}/spans`, {
+    query: { trace_id: traceId, limit: 1000 },
+  });
+  expect(first.data.filter(({ status_code }) => status_code === "OK")).toHaveLength(1000);
+
   const { stdout } = await runShell(`trace --outline ${traceId}; trace ${traceId} | grep -c '^result: '`);
   expect(stdout).toMatch(/1200 spans, 1 error.*Disk full.*\n1199\n$/s);
   expect(stdout).not.toContain("PARTIAL");

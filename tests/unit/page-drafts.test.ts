@@ -4,8 +4,9 @@ import { z } from "zod";
 import type { PromptContent } from "@/changes/prompts/content";
 import { toVersionInput } from "@/changes/prompts/version-input";
 import { offeredActions } from "@/page/actions";
+import { readUnchanged } from "@/page/drafts/check";
 import { contentOf, withContent } from "@/page/drafts/content";
-import type { Instance } from "@/page/drafts/playground";
+import type { Instance, Playground } from "@/page/drafts/playground";
 import { type PageState, RemotePage } from "@/page/remote-page";
 import { page } from "@/tools/page";
 
@@ -42,6 +43,36 @@ test.each([
   const back = contentOf(withContent(blank, content), "MUSTACHE");
   expect(back).toEqual(content);
   expect(() => toVersionInput(back)).not.toThrow();
+});
+
+test.each<Partial<Instance>>([
+  { messages: [{ role: "user", content: "Mine" }] },
+  { provider: "ANTHROPIC" },
+  { customProvider: { id: "1", name: "Ours" } },
+  { model: "other" },
+])("a playground in which the user has set %j has to be read again", async (edit) => {
+  const instance: Instance = {
+    ...blank,
+    dirty: false,
+    provider: "OPENAI",
+    customProvider: null,
+    model: "m",
+    responseFormat: null,
+    toolChoice: null,
+    tools: [],
+    messages: [],
+  };
+  const read: Playground = {
+    instances: [instance],
+    templateFormat: "MUSTACHE",
+    repetitions: 1,
+    variables: {},
+    dataset: null,
+  };
+  const checkAgainst = (live: Instance) =>
+    readUnchanged(new RemotePage(async () => ({ ...read, instances: [live] })), read);
+  expect(await checkAgainst(instance)).toEqual(read);
+  await expect(checkAgainst({ ...instance, ...edit })).rejects.toThrow("Read it again");
 });
 
 test("where a hook is gone, its actions are not offered and the rest are", () => {

@@ -27,6 +27,14 @@ test("reads the same parts however the bytes are split", async () => {
   await fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
+test("a stream carries the root path once", async () => {
+  const server = await startCanned({ body: { payload: { data: 1 } } });
+  onTestFinished(server.close);
+  const phoenix = new PhoenixClient({ baseUrl: `${server.url}/tools/ml/phoenix`, fetch });
+  expect(await Array.fromAsync(subscribe(phoenix, z.number(), "", {}))).toEqual([1]);
+  expect(server.requests).toMatchObject([{ path: "/tools/ml/phoenix/graphql" }]);
+});
+
 test("skips heartbeats, and throws what Phoenix or a proxy refuses with", async () => {
   const read = async (reply: Canned) => {
     const server = await startCanned(reply);

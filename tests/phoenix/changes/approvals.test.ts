@@ -1,6 +1,7 @@
 import "fake-indexeddb/auto";
 import { expect, vi } from "vitest";
 import { z } from "zod";
+import { findConfig, projectsWith } from "@/changes/annotations/configs";
 import { isWaiting } from "@/changes/change";
 import { database } from "@/extension/database";
 import { TestChat, test } from "@/tests/phoenix/engine/test-chat";
@@ -32,30 +33,32 @@ const bashCalls = (...commands: string[]) => ({
 });
 
 test("two changes of one step wait side by side, and each is decided by itself", async ({ chat, model }) => {
-  const [kept, dropped] = [uniqueName("prompt"), uniqueName("prompt")];
-  model.queue(bashCalls(proposePrompt(kept, "One"), proposePrompt(dropped, "Two")), "Done.");
+  const [kept, dropped, project] = [uniqueName("config"), uniqueName("config"), await newProject()];
+  const proposeConfig = (name: string) =>
+    `propose annotation-config '${JSON.stringify({ name, project: project.name, labels: ["yes", "no"] })}'`;
+  model.queue(bashCalls(proposeConfig(kept), proposeConfig(dropped)), "Done.");
   await chat.send("Make both.");
   await acceptFirst(chat, 2);
   await chat.engine.changes.rejectChange((await waiting(chat))[0]!.id, "One is enough");
   await chat.settle();
-  expect([await promptText(kept), await promptText(dropped)]).toEqual(["One", undefined]);
+  expect(await projectsWith(phoenix, (await findConfig(phoenix, kept))!.id)).toEqual([project.id]);
+  expect(await findConfig(phoenix, dropped)).toBeUndefined();
   expect(model.requests[1]!.text).toMatch(/Applied: .*Rejected, so nothing was written.*Reason: One is enough/s);
 });
 
-test("a rejected delete deletes nothing, and the model gets the query's result with the refusal", async ({
-  chat,
-  model,
-}) => {
-  const project = await newProject();
-  model.queue(callBash(`phoenix-gql '{ __typename }'; ${proposeDelete(project)}`), "Left as it is.");
-  await chat.send("Clean up.");
-  await chat.engine.changes.rejectChange((await waiting(chat))[0]!.id);
-  expect(await chat.settle()).toEqual({ answer: "Left as it is.", problem: undefined });
-  expect(model.requests[1]!.lastText).toMatch(
-    /"__typename":"Query".*Rejected, so nothing was written: Delete project/s,
-  );
-  expect(await projectExists(project.name)).toBe(true);
-});
+test.for(["one call", "two calls"])(
+  "a rejected delete deletes nothing, and the model gets the query's result with the refusal (%s)",
+  async (form, { chat, model }) => {
+    const project = await newProject();
+    const commands = ["phoenix-gql '{ __typename }'", proposeDelete(project)];
+    model.queue(form === "one call" ? callBash(commands.join("; ")) : bashCalls(...commands), "Left as it is.");
+    await chat.send("Clean up.");
+    await chat.engine.changes.rejectChange((await waiting(chat))[0]!.id);
+    expect(await chat.settle()).toEqual({ answer: "Left as it is.", problem: undefined });
+    expect(model.requests[1]!.text).toMatch(/"__typename":"Query".*Rejected, so nothing was written: Delete project/s);
+    expect(await projectExists(project.name)).toBe(true);
+  },
+);
 
 test("a sub-agent's write is refused at once, even in bypass", async ({ chat, model }) => {
   await chat.engine.configure(chat.id, { bypass: true });
@@ -78,6 +81,7 @@ test("a retry after the provider failed does not repeat an approved write", asyn
   await chat.send("Make it.");
   await acceptFirst(chat);
   expect((await chat.settle()).problem?.message).toMatch(/overloaded/i);
+  expect(chat.calls).toMatchObject([{ output: expect.stringContaining("Applied: ") }]);
 
   model.always("Done.");
   expect(await chat.retry()).toEqual({ answer: "Done.", problem: undefined });

@@ -1,5 +1,7 @@
 import { countTokens } from "gpt-tokenizer";
 import { expect } from "vitest";
+import { lookUpNamed } from "@/phoenix/nodes";
+import { phoenix, uniqueName } from "@/tests/support/phoenix";
 import { callBash, type ModelRequest } from "@/tests/support/scripted-model";
 import { TestChat, test } from "./test-chat";
 
@@ -13,20 +15,29 @@ const overflow = {
 };
 
 test("/compact keeps the user's rule and the ids, in a summary that the user can read", async ({ chat, model }) => {
-  model.queue(callBash("echo made golden RGF0YXNldDo3; seq 1 300"), "Created.");
-  await chat.say("Use project `shop` only. Create dataset golden.");
-  model.queue(({ text }) => `Dataset golden exists: ${/made golden (\w+)/.exec(text)![1]}`, "Carrying on.");
+  const name = uniqueName("golden");
+  const create = `propose dataset '{"name": "${name}"}'`;
+  await chat.engine.configure(chat.id, { bypass: true });
+  model.queue(callBash(`${create}; seq 1 300`), "Created.");
+  await chat.say(`Use project \`shop\` only. Create dataset ${name}.`);
+  const { id } = (await lookUpNamed(phoenix, "dataset", name))!;
+  // The summary leaves the rule out, and the model then forgets that it made the dataset.
+  model.queue(({ text }) => `The dataset exists: ${/\(id (\S+)\)/.exec(text)![1]}`, callBash(create), "Carrying on.");
 
   expect(await chat.say("/compact the dataset")).toEqual({ answer: "" });
   expect(model.requests[2]!.text).toContain("focus on: the dataset");
-  expect(chat.texts.at(-1)).toBe("Dataset golden exists: RGF0YXNldDo3");
+  expect(chat.texts.at(-1)).toBe(`The dataset exists: ${id}`);
 
   await chat.say("carry on");
   const { text, messages } = model.requests[3]!;
   expect(text).toContain("Use project `shop` only");
-  expect(text).toContain("RGF0YXNldDo3");
+  expect(text).toContain(id);
   expect(text).not.toMatch(/\/compact|299\n300/);
   expect(messages.every(({ role }) => role === "user")).toBe(true);
+  expect(model.requests[4]!.lastText).toContain(`There is a dataset "${name}" already`);
+  expect(await chat.engine.changes.listChanges({ phoenix: phoenix.baseUrl, chatId: chat.id })).toMatchObject([
+    { state: "applied" },
+  ]);
 });
 
 test("a 300-step turn finishes in a 32,000-token window", { timeout: 180_000 }, async ({ startEngine, model }) => {

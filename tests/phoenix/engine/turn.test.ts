@@ -2,6 +2,7 @@ import "fake-indexeddb/auto";
 import { expect, vi } from "vitest";
 import { INTERRUPTED } from "@/chat/messages";
 import { chatStore } from "@/extension/chat-store";
+import { createDataset, uniqueName } from "@/tests/support/phoenix";
 import { callBash, callTool, Gate } from "@/tests/support/scripted-model";
 import { TestChat, test } from "./test-chat";
 
@@ -22,14 +23,20 @@ test("runs a step's calls in order, and stores each step before the next request
 });
 
 test("caps a 2 MB result, says where the whole is, and can read on", async ({ chat, model }) => {
+  const texts = ["one", "two", "x".repeat(2_000_000), "four", "the end"];
+  const { id } = await createDataset(
+    uniqueName("dataset"),
+    texts.map((text, at) => ({ input: { at, text } })),
+  );
+  const query = `{ node(id: "${id}") { ... on Dataset { examples { edges { node { revision { input } } } } } } }`;
   model.queue(
-    callBash(`jq -nr '"x" * 2000000, "the end"'`),
+    callBash(`phoenix-gql '${query}' | jq -r '[.node.examples.edges[].node.revision.input] | sort_by(.at)[].text'`),
     ({ lastText }) => callBash(`tail -n 1 ${/is in (\S+):/.exec(lastText)![1]}`),
     ({ lastText }) => lastText,
   );
 
   expect((await chat.say("Read it")).answer).toBe("the end");
-  expect(model.requests[1]!.lastText).toMatch(/Cut in line 1, after \d+ of 2000009 characters/);
+  expect(model.requests[1]!.lastText).toMatch(/Cut in line 3, after \d+ of 2000022 characters/);
   expect(model.requests[1]!.raw.length).toBeLessThan(60_000);
 });
 
@@ -100,13 +107,14 @@ test("asks whether to go on past the budget", async ({ startEngine, model }) => 
   expect(await chat.settle()).toEqual({ answer: "Done." });
 });
 
-test("sub-agents work side by side with a fresh context, and Stop ends them", async ({ chat, model }) => {
+test("sub-agents work side by side with a fresh context, and Stop ends them", async ({ chat, model, startEngine }) => {
   const hold = new Gate();
+  const hanging = () => model.requests.filter(({ lastText }) => lastText.endsWith("hang"));
   const delegate = (...tasks: string[]) =>
     callTool("delegate", { tasks: tasks.map((task) => ({ title: task, task })) });
   model.queue(delegate("count", "read"));
   model.always(({ toolNames, lastText, messages }) => {
-    if (toolNames.includes("delegate")) return lastText.endsWith("Again") ? delegate("hang") : lastText;
+    if (toolNames.includes("delegate")) return lastText.endsWith("Again") ? delegate("hang", "also hang") : lastText;
     if (lastText.endsWith("hang")) return { text: "never", hold };
     return messages.length === 1 ? callBash("cat shared.txt; echo x > mine.txt") : `saw ${lastText}`;
   });
@@ -117,10 +125,13 @@ test("sub-agents work side by side with a fresh context, and Stop ends them", as
   expect(await chat.sh("ls")).toBe("shared.txt\n");
 
   await chat.send("Again");
-  await hold.reached;
+  await vi.waitUntil(() => hanging().length === 2, patiently);
   await chat.engine.stop(chat.id);
-  await vi.waitUntil(() => model.requests.at(-1)!.aborted, patiently);
-  expect((await chatStore.load(chat.id))!.record.activity).toBe("idle");
+  await vi.waitUntil(() => hanging().every(({ aborted }) => aborted), patiently);
+  const reopened = await TestChat.open(startEngine(), chat.id);
+  expect(reopened.record.activity).toBe("idle");
+  expect(reopened.calls.at(-1)!.errorText).toBe(INTERRUPTED);
+  expect(model.requests.slice(-2), "the parent asked nothing more").toEqual(hanging());
 });
 
 test("a tool that is switched off is neither offered nor run", async ({ startEngine, model }) => {
