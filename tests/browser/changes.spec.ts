@@ -32,6 +32,7 @@ test("cards show the real diff, wait in sight through a restart, and are edited,
     await expect(edit().getByRole("deletion")).toHaveText("English");
     await expect(edit().getByRole("insertion")).toHaveText("French");
     await expect(edit().getByRole("button", { name: "unchanged characters" })).toBeVisible();
+    await expect(edit()).toContainText("Waiting for you");
     await expect(deletion()).toContainText(/Waiting for you.*Cannot be undone/s);
     await expect(panel.getByRole("progressbar")).toHaveCount(0);
     await expect(messageBox(panel)).toBeFocused();

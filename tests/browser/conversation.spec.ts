@@ -1,5 +1,5 @@
 import { askUntil, button, conversation, expectClipboard } from "@/tests/support/panel";
-import { loadTrace, phoenixUrl, spanNodeId } from "@/tests/support/phoenix";
+import { failedRefund, llmSpan, loadTrace, phoenixUrl, spanNodeId } from "@/tests/support/phoenix";
 import { ask, expect, messageBox, test } from "@/tests/support/playwright";
 import { callBash, callTool, Gate } from "@/tests/support/scripted-model";
 import { longChat, storeChats } from "@/tests/support/stored-chats";
@@ -10,7 +10,8 @@ test("on a trace, one request answers why it failed, and the answer's link opens
   perch,
   phoenixProxy,
 }) => {
-  const trace = await loadTrace();
+  const photo = llmSpan(`Is this my card? data:image/png;base64,${"iVBORw0KGgo+".repeat(112_000)}`, "It is.");
+  const trace = await loadTrace({ ...failedRefund, children: [...failedRefund.children!, photo] });
   const spanId = trace.spans.find(({ name }) => name === "refund_order")!.context.span_id;
   const answer = [
     `The refund failed in [the tool call](/redirects/spans/${spanId}), yet the agent reported success.`,
@@ -35,6 +36,8 @@ test("on a trace, one request answers why it failed, and the answer's link opens
   expect(model.requests).toHaveLength(1);
   expect(model.requests[0].text).toContain("Card expired");
   expect(model.requests[0].text).toContain(spanId);
+  expect(model.requests[0].text).toContain("Is this my card? [image/png, 1.0 MB]");
+  expect(model.requests[0].raw).not.toContain("iVBORw0KGgo");
   await expect(log.getByRole("article", { name: "Your message" })).toContainText(trace.project.name);
   await expect(panel.getByRole("heading", { name: "Scripted title" })).toBeVisible();
   await expect(button(panel, "Context 4.3K of 128K")).toBeVisible();

@@ -1,7 +1,8 @@
 import type { Page } from "@playwright/test";
 import { EXTENSION_FOLDER } from "@/scripts/lib/perch-browser";
+import { changeCard } from "@/tests/support/cards";
 import { chips, launcher, openOverlay } from "@/tests/support/page";
-import { failedRefund, loadTrace, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
+import { failedRefund, loadTrace, phoenixUrl, spanNodeId, uniqueName } from "@/tests/support/phoenix";
 import { ask, expect, messageBox, test } from "@/tests/support/playwright";
 import { startProxy } from "@/tests/support/proxy";
 import { callBash, Gate } from "@/tests/support/scripted-model";
@@ -102,6 +103,21 @@ test("two Phoenixes on one origin share nothing, and work goes on with no tab of
 
   await page.goto(`${proxy.url}/s/red/support`);
   await expect(panel.getByText("Noted in red.")).toBeVisible();
+  model.queue(callBash("cat colour.txt"), ({ lastText }) => `Still ${lastText}.`);
+  await ask(panel, "Which colour?");
+  await expect(panel.getByText("Still crimson.")).toBeVisible();
+
+  await test.step("a card links to its span under the root path, by either kind of id", async () => {
+    const spanId = trace.spans[2].context.span_id;
+    const nodeId = (await spanNodeId(spanId))!;
+    const annotate = (name: string, id: string) =>
+      `propose annotations '${JSON.stringify({ name, label: "bad", rows: [id] })}'`;
+    model.queue(callBash(`${annotate("by_node", nodeId)}; ${annotate("by_hex", spanId)}`));
+    await ask(panel, "Mark it");
+    const link = (name: string) => changeCard(panel, name).getByRole("link", { name: spanId });
+    const url = `${proxy.url}/s/red${trace.path}?selectedSpanNodeId=${encodeURIComponent(nodeId)}`;
+    for (const name of ["by_node", "by_hex"]) await expect(link(name)).toHaveAttribute("href", url);
+  });
   await proxy.close();
 });
 
@@ -124,6 +140,7 @@ test("a read survives a reload of the tab that carries it", async ({ ready, mode
 test("after the extension reloads, an open tab has one working overlay with live context", async ({
   perch,
   openPhoenix,
+  model,
 }) => {
   const trace = await loadTrace();
   const page = await openPhoenix(`${trace.project.path}/spans`);
@@ -141,5 +158,9 @@ test("after the extension reloads, an open tab has one working overlay with live
   await expect(messageBox(overlay)).toBeFocused();
   await page.getByRole("link", { name: "support_agent" }).click();
   await expect(chips(overlay)).toContainText([trace.project.name, trace.traceId.slice(0, 8)]);
+  model.queue("The refund failed.");
+  await ask(overlay, "Why?");
+  await expect(overlay.getByText("The refund failed.")).toBeVisible();
+  expect(model.requests[0].text).toContain("Card expired");
   await expectNoReload(page);
 });

@@ -129,10 +129,14 @@ test("the open page shows a write and its Undo at once, and keeps its filter and
 
   await expect(page.getByRole("table").getByText(label)).toBeVisible();
   const query = `mutation { deleteSpanAnnotations(input: {annotationIds: ["${written.data[0].id}"]}) { __typename } }`;
+  await page.evaluate(() => Object.assign(window, { sameDocument: true }));
   await propose("graphql", { query }, "nnotations");
   await expect(page.getByRole("table").getByText(label)).toBeHidden();
   await expect(page.getByRole("table").getByText("support_agent")).toBeVisible();
   await expect(chips(panel).filter({ hasText: condition })).toBeVisible();
+  await expect(changeCard(panel, "nnotations")).toContainText("Applied");
+  await expect(panel.getByRole("article", { name: "Your message" })).toContainText("Go on");
+  expect(await page.evaluate(() => "sameDocument" in window)).toBe(true);
 
   const dataset = await createDataset(uniqueName("refresh"), [{ input: { question: "First?" } }]);
   await open({ dataset: dataset.name });

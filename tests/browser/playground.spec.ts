@@ -56,7 +56,7 @@ test("the playground is edited, run and saved through cards, and never over the 
     await expect(editor("pirate")).toHaveCount(0);
   });
 
-  await test.step("all of a prompt reaches the model, once the run is accepted", async () => {
+  await test.step("all of a prompt reaches the model, once the run is accepted, though the service worker stopped", async () => {
     inPhoenix.always("Forty-two.");
     const edit = {
       model: `${provider.name}:scripted`,
@@ -71,9 +71,13 @@ test("the playground is edited, run and saved through cards, and never over the 
       await expect(card("Run the playground")).toContainText("1 model call");
       await expect(editor("What is six times seven?")).toBeVisible();
       expect(inPhoenix.requests).toHaveLength(0);
+      await perch.stopServiceWorker();
       await accept(card("Run the playground"));
     });
     expect(result).toContain('"output":"Forty-two."');
+    await expect(page.getByText("Forty-two.")).toBeVisible();
+    await expect(panel.getByRole("progressbar")).toHaveCount(0);
+    expect(inPhoenix.requests).toHaveLength(1);
     expect(inPhoenix.requests[0]).toMatchObject({
       system: "You are a careful chatbot",
       lastText: "What is six times seven?",

@@ -1,6 +1,6 @@
 import { startMcpServer } from "@/tests/phoenix/mcp-server";
 import { loadTrace } from "@/tests/support/phoenix";
-import { expect, test } from "@/tests/support/playwright";
+import { expect, messageBox, test } from "@/tests/support/playwright";
 
 test("the Worker runs jq, sqlite3 and mcp on Phoenix's data, and Stop ends an endless jq", async ({ perch, ready }) => {
   const trace = await loadTrace();
@@ -29,6 +29,9 @@ test("the Worker runs jq, sqlite3 and mcp on Phoenix's data, and Stop ends an en
   await close();
 
   await run("jq -n 'last(range(1e18))'");
+  await panel.getByRole("tab", { name: "Chat" }).click();
+  await messageBox(panel).fill("Still here");
+  await panel.getByRole("tab", { name: "Terminal" }).click();
   await stop.click();
   await run(`sqlite3 s.db "select 'kept ' || count(*) from s"`);
   await expect(output).toContainText(`kept ${trace.spans.length}`);
