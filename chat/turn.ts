@@ -61,7 +61,7 @@ class Turn {
 
   async run(): Promise<void> {
     const { state } = this.setting;
-    for (let goesOn = true; goesOn; ) {
+    for (let goesOn = true; goesOn;) {
       const last = state.messages.at(-1);
       if (!last) return;
       try {

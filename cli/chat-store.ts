@@ -58,7 +58,7 @@ function apply(chat: StoredChat, { record, messages, files }: LogLine): void {
 /** Line by line, since a whole log can be longer than a string may be. */
 function replay(record: ChatRecord, log: Buffer = Buffer.alloc(0)): StoredChat {
   const chat: StoredChat = { record, messages: [], files: [] };
-  for (let start = 0; start < log.length; ) {
+  for (let start = 0; start < log.length;) {
     const lineBreak = log.indexOf("\n", start);
     const end = lineBreak < 0 ? log.length : lineBreak;
     const line = parse<LogLine>(log.toString("utf8", start, end));

@@ -23,18 +23,6 @@ const standAlone: Plugin = {
   },
 };
 
-/** With CI set Ink would draw nothing, though a person is at the terminal, and with DEV set look for its debugger. */
-const INK_STUBS: [file: string, code: string][] = [
-  ["/is-in-ci/index.js", "export default false;"],
-  ["/ink/build/utils.js", "export const isDev = () => false;"],
-  ["/ink/build/devtools.js", ""],
-];
-
-const steadyInk: Plugin = {
-  name: "perch:steady-ink",
-  load: (id) => INK_STUBS.find(([file]) => id.endsWith(file))?.[1],
-};
-
 /** Bundles files of `cli/`, with all that they import, into one flat folder. */
 export function cliConfig(entries: string[], outDir: string): UserConfig {
   return {
@@ -42,14 +30,15 @@ export function cliConfig(entries: string[], outDir: string): UserConfig {
     publicDir: false,
     logLevel: "warn",
     resolve: { alias: { "@": ROOT } },
-    plugins: [bundleShell(), standAlone, steadyInk],
-    define: { "process.env.NODE_ENV": '"production"' },
+    plugins: [bundleShell(), standAlone],
+    // With DEV set, Ink would look for its debugger.
+    define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": "undefined" },
     oxc: { jsx: { development: false } },
     ssr: { noExternal: true },
     build: {
       ssr: true,
       ssrEmitAssets: true,
-      target: "node20",
+      target: "node26",
       minify: true,
       outDir,
       emptyOutDir: true,

@@ -70,7 +70,7 @@ export const chatStore: ChatStore = {
 
   async list({ phoenix, search, before = Infinity, limit }) {
     const found: ChatListing[] = [];
-    for (let end = before; found.length < limit; ) {
+    for (let end = before; found.length < limit;) {
       const records = await newestBefore(phoenix, end, search ? SEARCH_BATCH : limit);
       const oldest = records.at(-1);
       if (!oldest) break;

@@ -13,11 +13,11 @@ const JQ_RUNTIME = /jq-wasm\/dist\/chunk-\w+\.mjs$/;
 
 /** What the libraries offer no option for. Each has a test, and one that no longer applies fails the build. */
 const PATCHES: Patch[] = [
-  // A redirect that cannot write fails its command, as in bash, instead of rejecting the whole script.
+  // A redirect that the shell's own files refuse fails its command with their reason, instead of rejecting the script.
   {
     file: JUST_BASH,
-    find: /catch\(([\w$]+)\)\{if\(![\w$]+\)throw \1;(return\{error:[\w$]+\("",`bash: \$\{[\w$]+\}: )cannot open redirect target/,
-    replacement: `catch($1){$2\${$1.message}`,
+    find: /if\(![\w$]+\)throw ([\w$]+);(return\{error:[\w$]+\("",`bash: \$\{[\w$]+\}: )cannot open redirect target/,
+    replacement: `$2\${$1.message}`,
   },
   // Only the start of a text decides whether it is written as UTF-8, which garbles later characters.
   {
@@ -30,7 +30,7 @@ const PATCHES: Patch[] = [
   // `read` and `mapfile` leave raw bytes in their variables, which garbles any argument made from them.
   {
     file: JUST_BASH,
-    find: /function ([\w$]+)\(e\)\{if\(!e\)return e;let t=!1;/,
+    find: /function ([\w$]+)\((\w)\)\{if\(!\2\)return \2;let \w=!1;/,
     replacement: "function decodeBytes(e){return $1(e)}$&",
   },
   {

@@ -1,4 +1,4 @@
-// Runs before anything is installed, on the system's own Node, so it imports only built-in modules.
+// Runs before anything is installed, so it imports only built-in modules.
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 
@@ -35,7 +35,6 @@ if (process.versions.node.localeCompare(oldestNode, "en", { numeric: true }) < 0
 
 if (!isInstalled()) {
   console.error("Installing npm packages…");
-  // The system's Node may be older than the tools want. They run on the one that this installs.
   npm("install", "--no-save", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error");
 }
 if (!existsSync(inProject(".wxt/tsconfig.json"))) npm("run", "prepare");

@@ -90,7 +90,7 @@ export async function fetchAllPages(
   const { query, cursorName, start } = preparePaging(document);
   const pages: unknown[][] = [];
   let size = 0;
-  for (let cursor = start; ; ) {
+  for (let cursor = start; ;) {
     const data = await phoenix.graphql(z.unknown(), query, { ...variables, ...(cursor && { [cursorName]: cursor }) });
     const [connection, another] = findConnections(data);
     if (another)

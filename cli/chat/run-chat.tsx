@@ -65,7 +65,8 @@ export async function runChat(options: CliOptions): Promise<void> {
   // A terminal that has been closed fails every read and write, and the chat must still be stored.
   for (const stream of [process.stdin, process.stdout]) stream.removeAllListeners("error").on("error", leave);
   process.stdout.on("resize", redraw);
-  ink = render(<Screen chat={chat} hasLeft={false} />, { exitOnCtrlC: false });
+  // Left to itself, Ink would draw nothing where CI is set.
+  ink = render(<Screen chat={chat} hasLeft={false} />, { exitOnCtrlC: false, interactive: true });
   try {
     await Promise.race([left, ink.waitUntilExit()]);
   } finally {

@@ -1,5 +1,5 @@
 # /// script
-# requires-python = ">=3.10"
+# requires-python = ">=3.14"
 # dependencies = ["pydantic-ai-slim[openai,ui]==2.85.0", "openai==3.77.0", "starlette==1.11.2", "uvicorn==0.59.0"]
 # ///
 """A backend for Perch. The agent runs here, and its `bash` calls run in the user's browser."""

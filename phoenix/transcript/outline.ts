@@ -25,7 +25,7 @@ export function renderWithin(transcript: Transcript, budget: number, focusSpanId
   const blocks = blocksOf(transcript, focusSpanId);
   let best = renderOutline(transcript, budget, focusSpanId);
   // Searches for the longest entries that fit, to within a tenth.
-  for (let fits = BRIEF_ENTRY_LENGTH, tooLong = budget; tooLong > fits * 1.1; ) {
+  for (let fits = BRIEF_ENTRY_LENGTH, tooLong = budget; tooLong > fits * 1.1;) {
     const length = Math.round(Math.sqrt(fits * tooLong));
     const outline = join(
       transcript,

@@ -1,11 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { CACHE, findProgram, run, SetupError } from "./programs";
+import { CACHE, findProgram, ROOT, run, SetupError } from "./programs";
 
 export const PHOENIX_VERSION = process.env.PERCH_PHOENIX_VERSION || "20.26.1";
 
-const PYTHON_VERSION = "3.12";
+/** The newest that these releases of Phoenix run on. */
+const PYTHON_VERSION = readFileSync(path.join(ROOT, ".python-version"), "utf8").trim();
 
 /** Phoenix sets no upper bounds, and these releases do not start with the newest of their dependencies. */
 const CONSTRAINTS: Record<string, string[]> = {
