@@ -1,6 +1,12 @@
 import { uniqBy } from "es-toolkit";
-import { PerchError } from "@/lib/problem";
+import { PerchError, toProblem } from "@/lib/problem";
 import type { Change, ChangeBody, ChangeQuery, ChangeStore, StoredChange } from "./change";
+
+function failToStore(error: unknown): never {
+  if (error instanceof PerchError) throw error;
+  const message = `Perch could not store this change (${toProblem(error).message}). Free some disk space, then retry.`;
+  throw new PerchError("storage", message, { cause: error });
+}
 
 /** Where changes are kept: in the store or, for a temporary chat and where there is no store, in memory. */
 export class Ledger {
@@ -19,7 +25,7 @@ export class Ledger {
   async save(stored: StoredChange, { bodyChanged = false } = {}): Promise<void> {
     const { change } = stored;
     const body: ChangeBody | undefined = bodyChanged ? stored.body : undefined;
-    if (this.store && !change.temporary) await this.store.save(change, body);
+    if (this.store && !change.temporary) await this.store.save(change, body).catch(failToStore);
     else this.#inMemory.set(change.id, stored);
     for (const watcher of this.#watchers) watcher(change);
   }

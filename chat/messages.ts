@@ -85,6 +85,16 @@ export function withCallsInterrupted(message: ChatMessage, applies = (_call: Too
   return withOutcome(message, { state: "output-error", errorText: INTERRUPTED }, applies);
 }
 
+/** Takes back the interruption of these calls, so that they run again. */
+export function withCallsReopened(message: ChatMessage, applies: (call: ToolCall) => boolean): ChatMessage {
+  const parts = message.parts.map((part) =>
+    isToolUIPart(part) && part.errorText === INTERRUPTED && applies(part)
+      ? ({ ...part, state: "input-available", errorText: undefined } as ToolCall)
+      : part,
+  );
+  return { ...message, parts };
+}
+
 export function resultOf(call: ToolCall): string {
   return call.errorText ?? asText(call.output);
 }

@@ -15,7 +15,14 @@ import type { ChatState } from "./chat-state";
 import { ChatSync } from "./chat-sync";
 import { pieceLimit } from "./context-size";
 import type { EngineHost, Preferences } from "./host";
-import { awaitsNextStep, isAnswered, type ToolCall, toolCallsOf, withCallsInterrupted } from "./messages";
+import {
+  awaitsNextStep,
+  isAnswered,
+  type ToolCall,
+  toolCallsOf,
+  withCallsInterrupted,
+  withCallsReopened,
+} from "./messages";
 import { Questions } from "./questions";
 import { nextUpdateTime } from "./record";
 import { provisionalTitle, writeTitle } from "./title";
@@ -115,6 +122,11 @@ export class OpenChat {
     const isAnswer = last.role === "assistant" && (last.metadata?.incomplete || !awaitsNextStep(last));
     const isAskedForSummary = last.metadata?.summary && !last.metadata.briefing && !state.record.problem;
     if (isAnswer || isAskedForSummary) state.dropLastMessage();
+    else {
+      // A call that was cut off may have written. A model that was not told would propose it again.
+      const reopened = withCallsReopened(last, (call) => this.#canResume(call));
+      state.setMessage(state.messages.length - 1, reopened);
+    }
     this.#startTurn(preferences);
   }
 
@@ -132,11 +144,7 @@ export class OpenChat {
     const { state } = this;
     const preferences = await this.host.preferences();
     state.update({ questions: [] });
-    const details = state.messages.at(-1)?.metadata?.details;
-    this.#interruptCalls((call) => {
-      const tool = clientTools[getToolName(call)];
-      return !(tool?.repeatable || (tool?.resume && details?.[call.toolCallId]));
-    });
+    this.#interruptCalls((call) => !(clientTools[getToolName(call)]?.repeatable || this.#canResume(call)));
     const last = state.messages.at(-1);
     if (last && !toolCallsOf(last).every(isAnswered)) return this.#startTurn(preferences);
 
@@ -261,6 +269,12 @@ export class OpenChat {
     }
     state.update({ activity: "idle", problem, updatedAt: nextUpdateTime(), unseen: !state.isWatched });
     await state.save().catch((error: unknown) => state.update({ problem: toProblem(error) }));
+  }
+
+  /** Whether a call of the last message has stored how to go on from where it was. */
+  #canResume(call: ToolCall): boolean {
+    const details = this.state.messages.at(-1)?.metadata?.details?.[call.toolCallId];
+    return Boolean(details && clientTools[getToolName(call)]?.resume);
   }
 
   #interruptCalls(applies?: (call: ToolCall) => boolean): void {

@@ -73,7 +73,12 @@ export async function answerCalls(
       step?.metadata?.details?.[call.toolCallId],
     ).then(
       (output): CallOutcome => ({ state: "output-available", output }),
-      (error: unknown): CallOutcome => ({ state: "output-error", errorText: toProblem(error).message }),
+      (error: unknown): CallOutcome => {
+        const { kind, message } = toProblem(error);
+        // Nobody knows yet what the call has written. The turn ends, and Retry finds out.
+        if (kind === "storage") throw error;
+        return { state: "output-error", errorText: message };
+      },
     );
     edit((message) => withOutcome(message, outcome, (other) => other === call));
     const details = state.messages[position]?.metadata?.details?.[call.toolCallId];
@@ -82,8 +87,10 @@ export async function answerCalls(
 
   const answering: Promise<void>[] = [];
   for (const call of (step ? toolCallsOf(step) : []).filter((candidate) => !isAnswered(candidate))) {
-    const mayGoOn = new Promise<void>((resolve) => answering.push(answer(call, resolve).then(resolve)));
-    await unlessAborted(mayGoOn, signal);
+    const waitsForUser = Promise.withResolvers<void>();
+    const answered = answer(call, waitsForUser.resolve);
+    answering.push(answered);
+    await unlessAborted(Promise.race([answered, waitsForUser.promise]), signal);
   }
   await unlessAborted(Promise.all(answering), signal);
 }

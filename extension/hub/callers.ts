@@ -2,7 +2,7 @@ import { unlessAborted } from "@/lib/abort";
 import { PerchError } from "@/lib/problem";
 import type { PortLink } from "./protocol";
 
-const CALL_BACK_TIMEOUT_MS = 10_000;
+const CALL_BACK_TIMEOUT_MS = 30_000;
 
 /** The hub's links to parties that it cannot call itself, but can ask to call it. */
 export class Callers<Functions> {

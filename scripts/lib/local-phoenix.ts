@@ -40,6 +40,8 @@ export async function startPhoenix({ folder, preferredPort, env }: PhoenixOption
     env: {
       // The user's own settings could point this Phoenix at their real database.
       ...omitBy(process.env, (_value, name) => /^(PHOENIX|OTEL)_/.test(String(name))),
+      // Without its bytecode, Phoenix would compile all of its modules at every start.
+      PYTHONDONTWRITEBYTECODE: "",
       PHOENIX_HOST: "127.0.0.1",
       PHOENIX_PORT: String(port),
       PHOENIX_GRPC_PORT: String(await freePort()),

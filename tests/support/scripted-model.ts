@@ -208,9 +208,10 @@ export class ScriptedModel {
   }
 }
 
-/** aimock reports no cached tokens, so they are written in beside its count of input tokens. */
+/** aimock reports no cached tokens, so they are written in beside its count of input tokens, in place of its zeros. */
 function withCacheRead(body: string, url: string, cached: number, written = 0): string {
-  return body.replace(/"(prompt_tokens|input_tokens|promptTokenCount)":(\d+)/g, (count, name, total) => {
+  const bare = body.replace(/,"cache_\w+_input_tokens":0|,"input_tokens_details":\{[^}]*\}/g, "");
+  return bare.replace(/"(prompt_tokens|input_tokens|promptTokenCount)":(\d+)/g, (count, name, total) => {
     if (url.endsWith("/messages"))
       return `"input_tokens":${total - cached - written},"cache_read_input_tokens":${cached},"cache_creation_input_tokens":${written}`;
     if (name === "promptTokenCount") return `${count},"cachedContentTokenCount":${cached}`;

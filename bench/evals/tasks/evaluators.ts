@@ -5,7 +5,7 @@ import { FAQ, readLabels, type SeededDataset, seedDataset } from "@/bench/evals/
 import { idOf } from "@/bench/evals/data/spans";
 import type { World } from "@/bench/evals/data/world";
 import type { Tasks } from "@/bench/evals/task";
-import { definitionOf } from "@/changes/evaluators/definition";
+import { definitionOf, toOutputInputs } from "@/changes/evaluators/definition";
 import { type AttachedEvaluator, readAttached } from "@/phoenix/evaluators";
 import { propose } from "./shorthand";
 
@@ -27,10 +27,23 @@ async function onlyEvaluator({ phoenix }: World, dataset: SeededDataset): Promis
 
 /** Has Phoenix run the dataset's evaluator on these replies of a prompt, where the reference is "Yes". */
 async function scoresOf(world: World, dataset: SeededDataset, replies: string[]): Promise<unknown[]> {
-  const { evaluator, mapping } = await onlyEvaluator(world, dataset);
+  const { evaluator, mapping, outputs } = await onlyEvaluator(world, dataset);
   ok(evaluator.kind !== "LLM", "It uses a judge where code can decide");
+  // Phoenix previews a stored code evaluator as if it had no scores, so its code is sent along.
+  const previewed =
+    evaluator.kind === "CODE"
+      ? {
+          inlineCodeEvaluator: {
+            name: "graded",
+            language: evaluator.language,
+            sourceCode: evaluator.code,
+            sandboxConfigId: evaluator.sandbox?.id,
+            outputConfigs: toOutputInputs(outputs),
+          },
+        }
+      : { builtInEvaluatorId: evaluator.id };
   const previews = replies.map((content) => ({
-    evaluator: { [evaluator.kind === "CODE" ? "codeEvaluatorId" : "builtInEvaluatorId"]: evaluator.id },
+    evaluator: previewed,
     inputMapping: mapping,
     context: {
       input: { question: "Do you sell tents?" },

@@ -3,6 +3,7 @@ import { expect, vi } from "vitest";
 import { z } from "zod";
 import { findConfig, projectsWith } from "@/changes/annotations/configs";
 import { isWaiting } from "@/changes/change";
+import { changeStore } from "@/extension/change-store";
 import { database } from "@/extension/database";
 import { TestChat, test } from "@/tests/phoenix/engine/test-chat";
 import { agentSpan, loadTrace, phoenix, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
@@ -89,6 +90,30 @@ test("a retry after the provider failed does not repeat an approved write", asyn
   expect(await changesOf(chat)).toMatchObject([{ state: "applied" }]);
   const versions = await phoenix.rest(z.object({ data: z.array(z.unknown()) }), `/v1/prompts/${name}/versions`);
   expect(versions.data).toHaveLength(1);
+});
+
+test("a write whose outcome could not be stored is reported by the retry, and not repeated", async ({
+  startEngine,
+  model,
+}) => {
+  let isFull = true;
+  const save: typeof changeStore.save = (change, body) =>
+    isFull && ["applied", "interrupted"].includes(change.state)
+      ? Promise.reject(new Error("The disk is full."))
+      : changeStore.save(change, body);
+  const chat = await TestChat.open(startEngine({}, { changeStore: { ...changeStore, save } }));
+  await chat.engine.configure(chat.id, { bypass: true });
+  const name = uniqueName("prompt");
+  model.queue(callBash(proposePrompt(name, "One")), "Done.");
+  expect((await chat.say("Make it.")).problem).toMatchObject({
+    kind: "storage",
+    message: expect.stringContaining("disk is full"),
+  });
+
+  isFull = false;
+  expect((await chat.retry()).answer).toBe("Done.");
+  expect(model.requests[1]!.lastText).toMatch(new RegExp(`Applied: .*${name}`));
+  expect((await phoenix.rest(z.any(), `/v1/prompts/${name}/versions`)).data).toHaveLength(1);
 });
 
 test("bypass applies what can be undone and never the rest, and Stop withdraws what waits", async ({ chat, model }) => {
