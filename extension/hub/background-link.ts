@@ -23,7 +23,7 @@ export function callHub(): void {
 export async function inviteTab(baseUrl: string): Promise<boolean> {
   const { protocol, hostname } = new URL(baseUrl);
   const deadline = Date.now() + LOADING_TAB_WAIT_MS;
-  for (let expectedUntil = 0; ; ) {
+  for (let expectedUntil = 0; ;) {
     const tabs = await browser.tabs.query({ url: `${protocol}//${hostname}/*`, discarded: false });
     const live = tabs.filter((tab) => !tab.frozen && tab.url?.startsWith(baseUrl));
     for (const tab of live.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0))) {

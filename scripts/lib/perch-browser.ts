@@ -34,6 +34,7 @@ const DISABLED_FEATURES = [
   ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"],
   ...["HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LensOverlay", "MediaRouter", "AimEnabled"],
   ...["OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch"],
+  ...["InitialWebUI", "WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "PreloadTopChromeWebUI"],
 ];
 
 /** Playwright's defaults suit tests. A person keeps their colour scheme and the sandbox, which root cannot have. */
@@ -155,7 +156,8 @@ export class PerchBrowser {
 
   /** Answers Allow in advance: the extension's next request for these origins succeeds with no prompt. */
   async allowWhenAsked(...urls: string[]): Promise<void> {
-    await this.extensionPage.goto("chrome://extensions");
+    // Any file of that page has its API, and this one loads far sooner than the page.
+    await this.extensionPage.goto("chrome://extensions/strings.m.js");
     for (const pattern of urls.map(patternOf)) {
       const target = { id: this.extensionId, pattern };
       await this.extensionPage.evaluate(

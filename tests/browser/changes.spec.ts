@@ -2,7 +2,7 @@ import { accept, changeCard } from "@/tests/support/cards";
 import { openOverlay } from "@/tests/support/page";
 import { askUntil, button, conversation, expectAccessible, startCommand } from "@/tests/support/panel";
 import { phoenixUrl, uniqueName } from "@/tests/support/phoenix";
-import { ask, expect, messageBox, test } from "@/tests/support/playwright";
+import { ask, expect, messageBox, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import {
   newProject,
   projectExists,
@@ -55,7 +55,7 @@ test("cards show the real diff, wait in sight through a restart, and are edited,
     await button(panel, "History").click();
     await expect(panel.getByRole("button", { name: "2 changes wait for you" })).toBeVisible();
     await perch.restart();
-    await perch.openTab(`${phoenixUrl}/projects`);
+    await perch.openTab(phoenixUrl + PLAIN_PAGE);
     panel = await perch.openPanel();
     await button(panel, "New chat").click();
     await panel.getByRole("button", { name: "2 changes wait in another chat" }).click();
@@ -95,7 +95,7 @@ test("bypass applies at once, and Undo works from a card, the list and a rewind,
   phoenixProxy,
 }) => {
   const [first, second, third, typed] = ["a", "b", "c", "d"].map(uniqueName) as [string, string, string, string];
-  const { panel } = await ready("/projects", { baseUrl: phoenixProxy.url });
+  const { panel } = await ready(PLAIN_PAGE, { baseUrl: phoenixProxy.url });
   await messageBox(panel).press(process.platform === "darwin" ? "Control+t" : "Alt+t");
   await expect(panel.getByText("Bypass is on")).toBeVisible();
   model.queue(callBash([first, second, third].map((name) => proposePrompt(name, "Hello")).join("; ")), "Made.");

@@ -3,7 +3,7 @@ import { EXTENSION_FOLDER } from "@/scripts/lib/perch-browser";
 import { changeCard } from "@/tests/support/cards";
 import { chips, launcher, openOverlay } from "@/tests/support/page";
 import { failedRefund, loadTrace, phoenixUrl, spanNodeId, uniqueName } from "@/tests/support/phoenix";
-import { ask, expect, messageBox, test } from "@/tests/support/playwright";
+import { ask, expect, messageBox, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import { startProxy } from "@/tests/support/proxy";
 import { callBash, Gate } from "@/tests/support/scripted-model";
 
@@ -22,7 +22,7 @@ test("under a root path with login: links, an expired token, and being signed ou
   const trace = await loadTrace(failedRefund, secured.seeder);
   await secured.signIn(perch.context, "member");
   // This page sends no requests of its own, so each refresh is one that Perch asked for.
-  const { page, panel } = await ready("/support", { baseUrl: secured.url });
+  const { page, panel } = await ready(PLAIN_PAGE, { baseUrl: secured.url });
   await page.getByRole("link", { name: "Support" }).first().waitFor();
   await mark(page);
   const refreshes: string[] = [];
@@ -122,7 +122,7 @@ test("two Phoenixes on one origin share nothing, and work goes on with no tab of
 });
 
 test("a read survives a reload of the tab that carries it", async ({ ready, model, phoenixProxy }) => {
-  const { page, panel } = await ready("/support", { baseUrl: phoenixProxy.url });
+  const { page, panel } = await ready(PLAIN_PAGE, { baseUrl: phoenixProxy.url });
   const inFlight = new Gate();
   phoenixProxy.intercept = async ({ body }) => {
     if (!body.includes("Slow")) return undefined;

@@ -1,7 +1,7 @@
 import { accept, changeCard } from "@/tests/support/cards";
 import { createDataset, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
 import { lendModel } from "@/tests/support/phoenix-models";
-import { ask, expect, test } from "@/tests/support/playwright";
+import { ask, expect, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import { callBash, callTool, Gate } from "@/tests/support/scripted-model";
 
 test("an experiment is priced and started, and waited for through a closed panel and a restart", async ({
@@ -35,7 +35,7 @@ test("an experiment is priced and started, and waited for through a closed panel
 
   await perch.closePanel();
   await perch.restart();
-  await perch.openTab(`${phoenixUrl}/projects`);
+  await perch.openTab(phoenixUrl + PLAIN_PAGE);
   panel = await perch.openPanel();
   gate.release();
   await expect(panel.getByText("Both ran.")).toBeVisible({ timeout: 30_000 });

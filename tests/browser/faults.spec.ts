@@ -1,5 +1,5 @@
 import { loadTrace, phoenixUrl } from "@/tests/support/phoenix";
-import { ask, expect, messageBox, test } from "@/tests/support/playwright";
+import { ask, expect, messageBox, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import { callBash, Gate } from "@/tests/support/scripted-model";
 
 const LONG_ANSWER = "The refund tool failed, and the agent told the customer that all was well. The end.";
@@ -59,7 +59,7 @@ test("a turn outlives its panel, its tab and the service worker, and shows on th
     callBash("cat log"),
     ({ lastText }) => `Read: ${lastText}.`,
   );
-  const { page, panel } = await ready("/projects");
+  const { page, panel } = await ready();
   await ask(panel, "Count the projects");
   await closed.reached;
   await perch.closePanel();
@@ -71,7 +71,7 @@ test("a turn outlives its panel, its tab and the service worker, and shows on th
   const badge = () => perch.extensionPage.evaluate(() => chrome.action.getBadgeText({}));
   await expect.poll(badge).toBe("1");
 
-  await perch.openTab(`${phoenixUrl}/projects`);
+  await perch.openTab(phoenixUrl + PLAIN_PAGE);
   const reopened = await perch.openPanel();
   await expect(reopened.getByText("Read: projectCount.")).toBeVisible();
   await expect.poll(badge).toBe("");
@@ -83,7 +83,7 @@ test("after Stop, or the engine's sudden end, the call shows as interrupted and 
   perch,
 }) => {
   model.queue(callBash("sleep 30"), callBash("sleep 31"), "Going on.");
-  let { panel } = await ready("/projects");
+  let { panel } = await ready();
   await ask(panel, "Wait");
   await expect(panel.getByText("sleep 30")).toBeVisible();
   await panel.getByRole("button", { name: "Stop" }).click();
@@ -105,7 +105,7 @@ test("a model that is silent for longer than the service worker may idle still g
   model,
 }) => {
   model.queue(() => new Promise((resolve) => setTimeout(resolve, 45_000, "Worth the wait.")));
-  const { panel } = await ready("/projects");
+  const { panel } = await ready();
   await ask(panel, "Think hard");
   await expect(panel.getByText("Worth the wait.")).toBeVisible({ timeout: 75_000 });
   expect(model.requests).toHaveLength(1);

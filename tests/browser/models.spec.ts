@@ -1,7 +1,7 @@
 import { MODELS, TEST_KEY } from "@/tests/support/backend";
 import { phoenixUrl, uniqueName } from "@/tests/support/phoenix";
 import { lendModel, recordsOf } from "@/tests/support/phoenix-models";
-import { ask, expect, test } from "@/tests/support/playwright";
+import { ask, expect, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import { callBash, callTool } from "@/tests/support/scripted-model";
 import { events, SOURCE, startCanned, startDocsServer, WEB_SEARCHES } from "@/tests/support/wire";
 
@@ -47,7 +47,7 @@ test("Phoenix's own model searches the docs once accepted, and web search shows 
   const anthropic = await startCanned(WEB_SEARCHES.anthropic);
   try {
     await perch.grant(docs.url, anthropic.url);
-    const { panel } = await ready("/projects", {
+    const { panel } = await ready(PLAIN_PAGE, {
       settings: { model: lent.choice, docsSearch: true, docsUrl: docs.url },
     });
     const question = uniqueName("question");

@@ -117,7 +117,7 @@ test("neither the page nor a content script gets a key, and a page that frames t
       return {
         settings: (await call("background worker for tabs", "readTabSettings")).result,
         privileged: (await call("background worker", "startHub")) ?? "refused",
-        storage: typeof chrome.storage,
+        storage: { ...(await chrome.storage.local.get()), ...(await chrome.storage.sync.get()) },
         databases: (await indexedDB.databases()).map(({ name }) => name),
         overlayUrl: chrome.runtime.getURL("/overlay.html"),
       };
@@ -127,7 +127,7 @@ test("neither the page nor a content script gets a key, and a page that frames t
   expect(inContentScript).toEqual({
     settings: { launcher: "top-bar", shortcut: "Mod+I", places: {} },
     privileged: "refused",
-    storage: "undefined",
+    storage: {},
     databases: expect.not.arrayContaining(["perch"]),
     overlayUrl: expect.not.stringContaining(perch.extensionId),
   });

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { launcher } from "@/tests/support/page";
-import { ask, expect, messageBox, test } from "@/tests/support/playwright";
+import { ask, expect, messageBox, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import { callBash } from "@/tests/support/scripted-model";
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
@@ -15,7 +15,7 @@ test("Phoenix's switch, the browser's policy and the user's own each hold, at on
   const setPolicy = (policy: object) => perch.setManagedStorage({ policyJson: JSON.stringify(policy) });
   // As Phoenix answers under PHOENIX_DISABLE_AGENT_ASSISTANT.
   phoenixProxy.intercept = ({ path }) => (path.startsWith("/v1/agent_sessions") ? "html" : undefined);
-  const { page, panel } = await ready("/projects", { baseUrl: phoenixProxy.url });
+  const { page, panel } = await ready(PLAIN_PAGE, { baseUrl: phoenixProxy.url });
   const settings = await perch.openTab(perch.extensionUrl("options.html"));
   await page.bringToFront();
   const toggle = (name: string) => settings.getByRole("switch", { name });

@@ -1,4 +1,4 @@
-import { ask, expect, messageBox, test } from "@/tests/support/playwright";
+import { ask, expect, messageBox, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import { callBash, callTool } from "@/tests/support/scripted-model";
 
 const questions = [
@@ -12,7 +12,7 @@ test("a question leaves the typist alone, waits through a reload and a restart, 
   model,
   perch,
 }) => {
-  let { page, panel } = await ready("/projects", { settings: { maxTurnTokens: 1000 } });
+  let { page, panel } = await ready(PLAIN_PAGE, { settings: { maxTurnTokens: 1000 } });
   const card = () => panel.getByRole("region", { name: "Question" });
   model.queue(callTool("ask_user", { questions }), callTool("ask_user", { questions }), "Going on.");
   await ask(panel, "Collect the failures");

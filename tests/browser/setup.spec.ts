@@ -1,6 +1,6 @@
 import { loadTrace, phoenixUrl } from "@/tests/support/phoenix";
 import { lendModel } from "@/tests/support/phoenix-models";
-import { ask, expect, messageBox, test } from "@/tests/support/playwright";
+import { ask, expect, messageBox, PLAIN_PAGE, test } from "@/tests/support/playwright";
 
 const KEY = "sk-ant-right-0123456789";
 
@@ -74,7 +74,7 @@ test("a user with no key borrows one of Phoenix's models, after a notice", async
   try {
     await perch.turnOn(phoenixUrl);
     await perch.saveSettings({ consented: true, docsSearch: false });
-    await perch.openTab(`${phoenixUrl}/projects`);
+    await perch.openTab(phoenixUrl + PLAIN_PAGE);
     const panel = await perch.openPanel();
     model.always(({ toolNames }) => (toolNames.length > 0 ? "Borrowed answer." : "OK"));
 

@@ -6,7 +6,7 @@ import type { Page } from "@playwright/test";
 import { ROOT } from "@/scripts/lib/programs";
 import { askUntil, button, conversation, expectAccessible } from "@/tests/support/panel";
 import { phoenixUrl } from "@/tests/support/phoenix";
-import { ask, test as base, expect, messageBox } from "@/tests/support/playwright";
+import { ask, test as base, expect, messageBox, PLAIN_PAGE } from "@/tests/support/playwright";
 import { hasPostgres, NO_POSTGRES } from "@/tests/support/postgres";
 import { callBash } from "@/tests/support/scripted-model";
 import { startTeam, type Team } from "@/tests/support/team";
@@ -81,7 +81,7 @@ test("a chat goes on in the terminal and in a second profile, survives each 409,
     const { section, connect } = await openSettings(second, team.url);
     await connect(TOKEN);
     await expect(section).toContainText("Connected");
-    await second.openTab(`${phoenixUrl}/projects`);
+    await second.openTab(phoenixUrl + PLAIN_PAGE);
     const other = await second.openPanel();
     await expectChat(other, "The terminal read: kept");
     model.queue("Answered in the second profile.");

@@ -1,11 +1,9 @@
 import type { Page } from "@playwright/test";
+import { PLAIN_PAGE } from "@/tests/support/playwright";
 import { type PhoenixProxy, startProxy } from "@/tests/support/proxy";
 import type { ScriptedModel } from "@/tests/support/scripted-model";
 import type { SecuredPhoenix } from "@/tests/support/secured-phoenix";
 import type { TestBrowser } from "@/tests/support/test-browser";
-
-/** It sends no requests of its own, and is the quickest to load. */
-const PAGE = "/support";
 
 interface Parts {
   perch: TestBrowser;
@@ -49,7 +47,7 @@ export async function setStage(parts: Parts): Promise<Stage> {
     tab: await perch.context.newPage(),
     async visit(baseUrl) {
       if (stage.tab.isClosed()) stage.tab = await perch.context.newPage();
-      await stage.tab.goto(baseUrl + PAGE, { waitUntil: "commit" });
+      await stage.tab.goto(baseUrl + PLAIN_PAGE, { waitUntil: "commit" });
       await stage.tab.locator("perch-overlay").waitFor({ state: "attached" });
     },
     visitPhoenix: () => stage.visit(stage.url),

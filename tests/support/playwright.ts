@@ -11,6 +11,12 @@ import { TestBrowser } from "./test-browser";
 
 export { expect };
 
+/** With no GPU, drawing would take a sixth of the suite's time. The layout stays the same. */
+const CHEAP_DRAWING = ["--disable-gpu", "--force-device-scale-factor=0.5", "--force-prefers-reduced-motion"];
+
+/** The quickest of Phoenix's pages to load. */
+export const PLAIN_PAGE = "/support";
+
 interface ReadyOptions {
   /** The Phoenix to use in place of the run's own, with its root path. */
   baseUrl?: string;
@@ -48,7 +54,7 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
   perch: async ({ scratchFolder, headless }, use) => {
     const profile = mkdtempSync(path.join(scratchFolder, "profile-"));
     // Tests share nothing but the cache of Phoenix's scripts, which spares each the time to compile them.
-    const args = [`--disk-cache-dir=${path.join(scratchFolder, "cache")}`, ...(headless ? ["--disable-gpu"] : [])];
+    const args = [`--disk-cache-dir=${path.join(scratchFolder, "cache")}`, ...(headless ? CHEAP_DRAWING : [])];
     const perch = await new TestBrowser({ profile, headless, args }).start();
     await use(perch);
     await perch.context.close();
@@ -67,7 +73,7 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
   },
 
   openPhoenix: ({ perch, model }, use) =>
-    use(async (path = "/projects", { baseUrl = phoenixUrl, settings } = {}) => {
+    use(async (path = PLAIN_PAGE, { baseUrl = phoenixUrl, settings } = {}) => {
       await perch.turnOn(baseUrl);
       await perch.useModel(model);
       if (settings) await perch.saveSettings(settings);
