@@ -56,6 +56,8 @@ export function Composer({ chat, page, tabId, empty, ref }: ComposerProps): Reac
   const attaching = useAttaching(chat.id, setProblems);
   usePrepare(chat.id, context, text !== "");
 
+  // The chat shows its own problem already.
+  const ownProblems = problems.filter((problem) => problem !== chat.problem?.message);
   const isBusy = chat.activity !== "idle";
   const canSend = (text.trim() !== "" || files.length > 0) && !attaching.isReading;
 
@@ -98,10 +100,10 @@ export function Composer({ chat, page, tabId, empty, ref }: ComposerProps): Reac
         <Suggestions page={context} isHidden={text !== ""} onAsk={(question) => watchSending(deliver(question))} />
       )}
       <Queue chat={chat} onChange={focus} />
-      {problems.length > 0 && (
+      {ownProblems.length > 0 && (
         <div role="alert" className="flex items-start rounded-lg bg-danger/10 pl-2.5 text-xs">
           <p className="wrap-anywhere max-h-28 grow overflow-y-auto whitespace-pre-line py-1.5">
-            {problems.join("\n")}
+            {ownProblems.join("\n")}
           </p>
           <IconButton icon={X} label="Dismiss" onClick={() => setProblems([])} />
         </div>

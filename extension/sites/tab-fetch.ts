@@ -1,11 +1,10 @@
-import { delay } from "es-toolkit";
 import type { Fetch } from "@/lib/remote-fetch";
 import { cookieFetch } from "@/phoenix/cookie-auth";
 
 const UNLOAD_MS = 250;
 
 /** Resolves unless the page is on its way out, and then the hub sees the tab go and takes another route. */
-const pageStays = (): Promise<void> => delay(UNLOAD_MS);
+const pageStays = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, UNLOAD_MS));
 
 /** Sends as the page does. Leaving a page fails its requests as an outage would, and must not be reported as one. */
 export function tabFetch(baseUrl: string, renewLogin: () => Promise<unknown>): Fetch {

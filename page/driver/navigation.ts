@@ -3,10 +3,12 @@ import { findEvaluatorStore, findRouter, withKeys } from "@/page/bridge/hooks";
 import { playgroundStore } from "./stores";
 import { until } from "./until";
 
+const MAX_ATTEMPTS = 3;
+
 interface Router {
   navigate(to: string | number, options?: { replace: boolean }): Promise<void>;
   state: {
-    location: { key: string };
+    location: { key: string; pathname: string };
     navigation: { state: string };
     errors: object | null;
     blockers: Map<string, { state: string; proceed(): void; reset(): void }>;
@@ -35,8 +37,7 @@ function isShown(): boolean {
   return navigation.state === "idle" && (shown?.location.key ?? location.key) === location.key;
 }
 
-/** Resolves once the new page shows. Only `discard` gets past Phoenix's own guard of a draft. */
-export async function navigate({ path, discard }: { path: string; discard?: boolean }): Promise<void> {
+async function leaveFor(path: string, discard: boolean | undefined): Promise<void> {
   const from = router().state.location.key;
   await router().navigate(path);
   const blocker = [...router().state.blockers.values()].find(({ state }) => state === "blocked");
@@ -46,6 +47,18 @@ export async function navigate({ path, discard }: { path: string; discard?: bool
   }
   blocker?.proceed();
   await until(`open ${path}`, () => router().state.location.key !== from && isShown());
+}
+
+/** Resolves once the new page shows. Only `discard` gets past Phoenix's own guard of a draft. */
+export async function navigate({ path, discard }: { path: string; discard?: boolean }): Promise<void> {
+  const from = router().state.location.pathname;
+  const isThereAlready = from.includes(new URL(path, location.origin).pathname);
+  // A page that rewrites its own address, as the playground does after a save, cancels a navigation under way.
+  for (let attempt = 1; ; attempt++) {
+    await leaveFor(path, discard);
+    if (isThereAlready || router().state.location.pathname !== from) break;
+    if (attempt === MAX_ATTEMPTS) throw new Error(`Phoenix stayed on its page instead of opening ${path}.`);
+  }
   if (!router().state.errors) return;
   await router().navigate(-1);
   await until("go back", () => !router().state.errors && isShown());

@@ -45,7 +45,12 @@ export async function startTeam(program: string, model: ScriptedModel) {
     const takeTurn = () => call("POST", `${chat}/chat`, { text: "Elsewhere" });
     const setLease = async (lease: boolean) => {
       const { version } = (await call("GET", chat)).json;
-      await call("POST", `${chat}/commits`, { version, sequence: 0, lease, set: {} }, { "perch-client": "other" });
+      await call(
+        "POST",
+        `${chat}/commits`,
+        { version, sequence: lease ? 1 : 2, lease, set: {} },
+        { "perch-client": "other" },
+      );
     };
     const answerCall = async () => {
       await lapseLeases();
