@@ -43,6 +43,8 @@ const PATCHES: Patch[] = [
     find: /(`mapfile: string length limit[^;]*;[\w$]+\.push\()([\w$]+)\)/,
     replacement: "$1decodeBytes($2))",
   },
+  // A node id ends in "=". It is still a word in a list, a pattern or a redirect, where the parser would refuse or drop it.
+  { file: JUST_BASH, find: /(\.ASSIGNMENT_WORD)&&\([\w$]+&[\w$]+\.Regex\)!==0\}/, replacement: "$1}" },
   // gzip and html-to-markdown are switched off, so their libraries stay out.
   { file: JUST_BASH, find: /import\{[^}]*\}from"node:zlib";|import [\w$]+ from"turndown";/g, replacement: "" },
   // jq-wasm's own wrapper trims the output and has no files, so the shell drives the runtime under it.

@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { program } from "commander";
 import provideTestPhoenixes from "@/tests/support/global-setup";
 import { installPhoenix } from "./lib/install-phoenix";
 import { requireBrowser } from "./lib/perch-browser";
@@ -6,6 +7,14 @@ import { build, main, npm, SetupError } from "./lib/programs";
 
 // All workers share one Phoenix, which is a single process.
 const WORKERS = Math.min(availableParallelism(), 4);
+
+const LONG = "@long";
+
+const { all } = program
+  .name("npm test --")
+  .option("--all", `also run the tests whose names end in ${LONG}`)
+  .parse()
+  .opts<{ all?: true }>();
 
 /** Loaded ahead, because a test's own spans would otherwise wait behind these in Phoenix's queue. */
 async function loadRealTraces(): Promise<void> {
@@ -15,7 +24,12 @@ async function loadRealTraces(): Promise<void> {
 }
 
 function vitest(project: string): Promise<boolean> {
-  return npm(["exec", "--", "vitest", "run", `--project=${project}`, `--maxWorkers=${WORKERS}`]);
+  const filter = all ? [] : [`--testNamePattern=(?<!${LONG})$`];
+  return npm(["exec", "--", "vitest", "run", `--project=${project}`, `--maxWorkers=${WORKERS}`, ...filter]);
+}
+
+function playwright(): Promise<boolean> {
+  return npm(["exec", "--", "playwright", "test", `--workers=${WORKERS}`, ...(all ? [] : [`--grep-invert=${LONG}`])]);
 }
 
 async function buildAndRunUnitTests(): Promise<boolean> {
@@ -35,10 +49,10 @@ await main(async (cleanup) => {
   const passed = {
     unit,
     phoenix: await vitest("phoenix"),
-    browser: await npm(["exec", "--", "playwright", "test", `--workers=${WORKERS}`]),
+    browser: await playwright(),
   };
 
   const failed = Object.entries(passed).flatMap(([suite, ok]) => (ok ? [] : [`tests/${suite}`]));
   if (failed.length > 0) throw new SetupError(`Failed: ${failed.join(", ")}.`);
-  console.log("All tests passed.");
+  console.log(all ? "All tests passed." : `Passed. \`npm test -- --all\` adds the ${LONG} tests.`);
 });

@@ -1,4 +1,4 @@
-import { PerchError } from "@/lib/problem";
+import { PerchError, toProblem } from "@/lib/problem";
 import { HALTED } from "./open-shell";
 import type { Shell, ShellRequest, ShellResult } from "./types";
 
@@ -25,7 +25,12 @@ export async function runStaging(
       const advice = "Pipe many rows into one change.";
       throw new PerchError("invalid", `a script stages at most ${MAX_CHANGES_PER_SCRIPT} changes. ${advice}`);
     }
-    const { id, title } = await stager.stage(kind, payload);
+    const { id, title } = await stager.stage(kind, payload).catch((error: unknown) => {
+      const problem = toProblem(error);
+      if (problem.kind !== "not-found" || changeIds.length === 0) throw error;
+      const advice = "What this script has staged is not written yet, so build on it in your next call.";
+      throw new PerchError(problem.kind, `${problem.message} ${advice}`);
+    });
     if (hasEnded) await withdraw([id]);
     else changeIds.push(id);
     return title;

@@ -6,7 +6,7 @@ import { loadTrace } from "@/tests/support/phoenix";
 import { ask, expect, test } from "@/tests/support/playwright";
 import { callBash } from "@/tests/support/scripted-model";
 
-test("the pydantic-ai example has the extension run its bash call", async ({ ready, perch, model }) => {
+test("the pydantic-ai example has the extension run its bash call @long", async ({ ready, perch, model }) => {
   await using cleanup = new AsyncDisposableStack();
   const backend = spawn(requireUv(), ["run", "--python", choosePython(), "docs/examples/pydantic-ai-backend.py"], {
     cwd: ROOT,

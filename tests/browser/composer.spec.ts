@@ -95,7 +95,7 @@ test("sends only the context that is left, with mentions, a skill and attachment
   });
 });
 
-test("queues messages during a turn, and never loses typed text", async ({ ready, model, perch }) => {
+test("queues messages during a turn, and never loses typed text @long", async ({ ready, model, perch }) => {
   let { page, panel } = await ready();
   const button = (name: string | RegExp) => panel.getByRole("button", { name, exact: true });
 

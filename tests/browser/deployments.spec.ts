@@ -121,7 +121,7 @@ test("two Phoenixes on one origin share nothing, and work goes on with no tab of
   await proxy.close();
 });
 
-test("a read survives a reload of the tab that carries it", async ({ ready, model, phoenixProxy }) => {
+test("a read survives a reload of the tab that carries it @long", async ({ ready, model, phoenixProxy }) => {
   const { page, panel } = await ready(PLAIN_PAGE, { baseUrl: phoenixProxy.url });
   const inFlight = new Gate();
   phoenixProxy.intercept = async ({ body }) => {

@@ -4,7 +4,7 @@ import { lendModel } from "@/tests/support/phoenix-models";
 import { ask, expect, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import { callBash, callTool, Gate } from "@/tests/support/scripted-model";
 
-test("an experiment is priced and started, and waited for through a closed panel and a restart", async ({
+test("an experiment is priced and started, and waited for through a closed panel and a restart @long", async ({
   ready,
   perch,
   model,

@@ -100,7 +100,7 @@ test("after Stop, or the engine's sudden end, the call shows as interrupted and 
   expect(model.requests[2]!.text).toMatch(/Wait.*Interrupted.*continue/s);
 });
 
-test("a model that is silent for longer than the service worker may idle still gets its answer through", async ({
+test("a model that is silent for longer than the service worker may idle still gets its answer through @long", async ({
   ready,
   model,
 }) => {

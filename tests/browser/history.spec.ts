@@ -13,7 +13,7 @@ async function choose(panel: Page, title: string, item: string): Promise<void> {
   await panel.getByRole("menuitem", { name: item }).click();
 }
 
-test("chats are listed, marked, searched, renamed, exported, deleted and imported", async ({
+test("chats are listed, marked, searched, renamed, exported, deleted and imported @long", async ({
   openPhoenix,
   perch,
   model,

@@ -5,7 +5,7 @@ import { ask, expect, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import { callBash, callTool } from "@/tests/support/scripted-model";
 import { events, SOURCE, startCanned, startDocsServer, WEB_SEARCHES } from "@/tests/support/wire";
 
-test("every provider, and then a backend from settings, answers one chat from the service worker", async ({
+test("every provider, and then a backend from settings, answers one chat from the service worker @long", async ({
   ready,
   perch,
   model,
@@ -37,7 +37,7 @@ test("every provider, and then a backend from settings, answers one chat from th
   await server.close();
 });
 
-test("Phoenix's own model searches the docs once accepted, and web search shows its sources", async ({
+test("Phoenix's own model searches the docs once accepted, and web search shows its sources @long", async ({
   ready,
   perch,
   model,

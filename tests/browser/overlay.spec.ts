@@ -63,7 +63,10 @@ test("the shortcut opens Perch alone with its input focused, and Esc returns the
   expect(model.requests.at(-1)?.text).toContain("Total Traces");
 });
 
-test("the frame and the launcher move, stay in the viewport and keep their place", async ({ perch, openPhoenix }) => {
+test("the frame and the launcher move, stay in the viewport and keep their place @long", async ({
+  perch,
+  openPhoenix,
+}) => {
   const trace = await loadTrace();
   const page = await openPhoenix(trace.path);
   await launcher(page).click();

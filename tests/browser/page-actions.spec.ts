@@ -83,7 +83,7 @@ test("filters, time ranges and pages are set and read back, under a root path", 
   });
 });
 
-test("actions stay with the chat's tab, and are refused once it shows another Phoenix or has closed", async ({
+test("actions stay with the chat's tab, and are refused once it shows another Phoenix or has closed @long", async ({
   ready,
   model,
   perch,

@@ -144,7 +144,7 @@ test("reads datasets, experiments, prompts, the evaluator form and the playgroun
   await tab.shows({ playground: { ...instance("Rain in {{city}}?"), variables: { city: "Bergen" } } });
 });
 
-test("the side panel follows tab switches, the Back button, reloads and the theme", async ({ perch, ready }) => {
+test("the side panel follows tab switches, the Back button, reloads and the theme @long", async ({ perch, ready }) => {
   const [one, two] = await Promise.all([loadTrace(), loadTrace()]);
   const { page, panel } = await ready(one.path);
   await expect(chips(panel)).toContainText([one.project.name, one.traceId.slice(0, 8)]);

@@ -123,7 +123,7 @@ test("the playground is edited, run and saved through cards, and never over the 
   });
 });
 
-test("a judge and a code evaluator are written, tested, adjusted and saved in their forms", async ({
+test("a judge and a code evaluator are written, tested, adjusted and saved in their forms @long", async ({
   ready,
   model,
 }) => {

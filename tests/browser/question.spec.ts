@@ -7,7 +7,7 @@ const questions = [
   { question: "What should the dataset be called?", choices: [] },
 ];
 
-test("a question leaves the typist alone, waits through a reload and a restart, and is answered by keyboard", async ({
+test("a question leaves the typist alone, waits through a reload and a restart, and is answered by keyboard @long", async ({
   ready,
   model,
   perch,

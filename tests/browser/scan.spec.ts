@@ -15,7 +15,7 @@ async function runInTerminal(panel: Page, script: string) {
   await panel.getByRole("textbox", { name: "Command" }).press("Enter");
 }
 
-test("a scan asks about its cost, shows its progress, outlives the browser, and can be cancelled", async ({
+test("a scan asks about its cost, shows its progress, outlives the browser, and can be cancelled @long", async ({
   ready,
   perch,
   model,

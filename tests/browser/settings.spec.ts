@@ -138,7 +138,7 @@ test("a user's skill and project notes reach the model, and the skill's script r
   expect(model.requests[1]!.lastText).toContain("limit 42 EUR");
 });
 
-test("a call to an MCP server added in settings asks first, until it is allowed and again once revoked", async ({
+test("a call to an MCP server added in settings asks first, until it is allowed and again once revoked @long", async ({
   perch,
   ready,
   model,

@@ -69,7 +69,7 @@ test("a first run goes from consent, past a wrong key, to an answer, and stops w
   expect(model.requests).toHaveLength(sent);
 });
 
-test("a user with no key borrows one of Phoenix's models, after a notice", async ({ perch, model }) => {
+test("a user with no key borrows one of Phoenix's models, after a notice @long", async ({ perch, model }) => {
   const lent = await lendModel(new URL(model.baseUrl).origin);
   try {
     await perch.turnOn(phoenixUrl);

@@ -44,7 +44,7 @@ async function openSettings(browser: TestBrowser, url: string) {
 
 const expectChat = (panel: Page, text: string) => expect(conversation(panel)).toContainText(text);
 
-test("a chat goes on in the terminal and in a second profile, survives each 409, and comes back", async ({
+test("a chat goes on in the terminal and in a second profile, survives each 409, and comes back @long", async ({
   ready,
   perch,
   second,

@@ -3,7 +3,7 @@ import { askUntil, button, expectAccessible } from "@/tests/support/panel";
 import { phoenixUrl, uniqueName } from "@/tests/support/phoenix";
 import { expect, test } from "@/tests/support/playwright";
 
-test("tracing is turned on in settings, an answer is rated, and a failed export shows", async ({
+test("tracing is turned on in settings, an answer is rated, and a failed export shows @long", async ({
   perch,
   ready,
   model,

@@ -25,7 +25,9 @@ async function installTarball(folder: string): Promise<string> {
   return join(folder, "bin/perch");
 }
 
-test("installed from its tarball, perch serves, and chats with the shell through that server", async ({ model }) => {
+test("installed from its tarball, perch serves, and chats with the shell through that server @long", async ({
+  model,
+}) => {
   const folder = scratchFolder();
   const program = await installTarball(folder);
   const server = await spawnServer(

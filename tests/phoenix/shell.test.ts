@@ -91,6 +91,15 @@ test.each([
   }
 });
 
+test.for([
+  `for id in UHJvMQ== UHJvMg==; do printf '%s ' $id; done`,
+  `ids=(UHJvMQ== UHJvMg==); printf '%s ' "\${ids[@]}"`,
+  `declare -a ids=(UHJvMQ== UHJvMg==); A=1 printf '%s ' "\${ids[@]}"`,
+  `case UHJvMQ== in UHJvMQ==) printf 'UHJvMQ== ' > UHJvMg==;; esac; cat UHJvMg==; tr '\\n' ' ' <<< UHJvMg==`,
+])("takes an id that ends in = for a word in %j", async (script) => {
+  expect(await runShell(script)).toMatchObject({ stdout: "UHJvMQ== UHJvMg== ", stderr: "" });
+});
+
 test("shows mojibake as it is", async () => {
   expect((await runShell("echo cafÃ© | tee f; cat f")).stdout).toBe("cafÃ©\ncafÃ©\n");
 });

@@ -19,7 +19,7 @@ async function tellAll(ids: string[]) {
 }
 
 describe.skipIf(!hasRealTraces)("real traces", () => {
-  test("tells the 200 tau-bench runs message for message, in a median of at most 4,000 tokens", {
+  test("tells the 200 tau-bench runs message for message, in a median of at most 4,000 tokens @long", {
     timeout: 480_000,
   }, async () => {
     const project = await loadTauBench();

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { changeKinds } from "@/changes/index";
+import { PerchError } from "@/lib/problem";
 import { runStaging } from "@/shell/run-staging";
 import { WORKSPACE_DIRECTORY } from "@/shell/types";
 import { openTestShell, runShell } from "@/tests/phoenix/run-shell";
@@ -76,4 +77,16 @@ test("a loop cannot bury the user in cards", async () => {
     shell: { ...shell, run: (request) => runStaging(shell, request, stager) },
   });
   expect(stderr).toBe("propose graphql: a script stages at most 50 changes. Pipe many rows into one change.\n");
+});
+
+test("a change that needs an earlier one of its script is told to wait for it", async () => {
+  const shell = openTestShell();
+  const stage = async (kind: string) =>
+    kind === "dataset" ? { id: "", title: "" } : Promise.reject(new PerchError("not-found", "There is no dataset."));
+  const { stderr } = await runShell("propose split '{}'; propose dataset '{}' < /dev/null; propose split '{}'", {
+    shell: { ...shell, run: (request) => runStaging(shell, request, { stage, withdraw: async () => {} }) },
+  });
+  expect(stderr).toMatch(
+    /^propose split: There is no dataset\.\n.*no dataset\. What this script has staged is not written/,
+  );
 });

@@ -133,7 +133,7 @@ test("a citation holds only for the span that has its words", async () => {
 });
 
 test.skipIf(!hasRealTraces)(
-  "finding the failures of 200 real traces adds at most 3,000 tokens to the chat",
+  "finding the failures of 200 real traces adds at most 3,000 tokens to the chat @long",
   { timeout: 200_000 },
   async ({ startEngine, model }) => {
     const words =
