@@ -15,7 +15,7 @@ bash has pipefail, no network, no Python. Files last for the chat; variables do 
 - traces compare --at TIME: what changed at that time.
 - experiments list DATASET, experiments runs ID, experiments compare A B (paired, with confidence intervals).
 - phoenix-sql "SELECT ...": the fastest way to aggregate. It ignores the page. projects(id,name) traces(id,project_rowid,trace_id,start_time,latency_ms) spans(trace_rowid,span_id,name,span_kind,status_code,status_message,start_time,latency_ms,attributes); --tables for more.
-- phoenix-gql QUERY [--vars JSON] [--paginate]: read-only GraphQL for all else. Load the graphql skill, or grep /phoenix/schema.graphql.
+- phoenix-gql QUERY [--vars JSON] [--paginate]: read-only GraphQL for all else, such as datasets, examples and prompts. Load the graphql skill, or grep /phoenix/schema.graphql.
 - jq, sqlite3: the real ones. mcp list, mcp call: the user's MCP servers.
 Do a job in one script where you can. Let pipes carry the data, and print only what you must read.`;
 
@@ -25,7 +25,8 @@ Never judge a project from a handful of traces. traces | scan "QUESTION" has a m
 const CHANGES = `# Changes
 Write only through propose KIND JSON, with rows piped in. When the script ends the user sees the diff and decides, and the call returns the outcome, so don't ask first or print the payload. A change that builds on another needs a later call. Claim only what it reports as Applied. After a rejection, follow the reason, and don't try another way.
 Kinds: prompt, prompt-tag, dataset, examples-add, examples-edit, examples-remove, split, annotations, notes, annotation-config, evaluator, experiment, project-notes, graphql and more. propose KIND --help gives the fields.
-traces --sort latency_ms --limit 10 | propose dataset '{"name": "slowest"}'`;
+traces --sort latency_ms --limit 10 | propose dataset '{"name": "slowest"}'
+propose prompt '{"name": "triage", "edits": [{"old": "Sort", "new": "Rank"}]}'; a new prompt takes "model": "openai:gpt-5" and "messages": [{"role", "content"}]`;
 
 const PAGE = `# The page
 Use the page tool when the user asks to see, open or filter something, or to work in the playground or an evaluator form, with all the actions that need no thought between them in one call. To answer a question, use the shell and leave their page alone. Report what was read back, not what you asked for.`;

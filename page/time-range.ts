@@ -28,3 +28,13 @@ export function timeRangeFromUrl(query: URLSearchParams, now: Date): PageContext
   if (start) return { key, start };
   return fixedTimeRange(toIsoTime(query.get("timeRangeStart")), toIsoTime(query.get("timeRangeEnd")));
 }
+
+const RANGE_PARAMETERS = ["timeRangeKey", "timeRangeStart", "timeRangeEnd"];
+
+/** A project's page whose address names no range would fall back to the default, and lose the user's. */
+export function withTimeRangeOf(current: string, next: string): string {
+  const [from, to] = [new URL(current), new URL(next)];
+  if (!to.pathname.includes("/projects/") || RANGE_PARAMETERS.some((name) => to.searchParams.has(name))) return next;
+  for (const [name, value] of from.searchParams) if (RANGE_PARAMETERS.includes(name)) to.searchParams.set(name, value);
+  return to.href;
+}

@@ -14,7 +14,11 @@ async function replaceEach(json: string, pattern: RegExp, by: (match: string[]) 
   return JSON.parse(json.replace(pattern, () => replacements.shift() ?? ""));
 }
 
-export function toPortable(reply: Reply, { datasetName }: Scene): Promise<Reply> {
+/** A citation's quote is text of the traces, which stays out of the project. */
+const QUOTE = / "[^"]*"(?=\))/g;
+
+export function toPortable({ text, calls }: Reply, { datasetName }: Scene): Promise<Reply> {
+  const reply = { text: text.replace(QUOTE, ""), calls };
   return replaceEach(JSON.stringify(reply).replaceAll(datasetName, DATASET_NAME), RELAY_ID, async ([id = ""]) => {
     const { node } = await phoenix.graphql(
       z.object({ node: z.record(z.string(), z.string()) }),

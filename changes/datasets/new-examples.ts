@@ -2,6 +2,7 @@ import { isEmptyObject, union } from "es-toolkit";
 import { z } from "zod";
 import { refuse } from "@/changes/refuse";
 import { checkRows, locateRows } from "@/changes/rows";
+import { count } from "@/lib/words";
 import type { PhoenixClient } from "@/phoenix/client";
 import { exampleContentSchema, jsonObjectSchema } from "@/phoenix/datasets";
 import { locate, readTargets } from "@/phoenix/targets";
@@ -98,12 +99,15 @@ export async function readNewExamples(
   const leftOut = total
     ? [{ label: "Left out", after: `The closing row: ${Object.values(total).filter(Boolean).join(", ")}` }]
     : [];
+  const copied = rows.filter(({ input }) => isEmptyObject(input)).length;
+  const fromSpans =
+    copied > 0 ? [{ label: "Input and output", after: `From the span or root span, for ${count(copied, "row")}` }] : [];
   return {
     examples: examples.map((example) => ({
       ...example,
       splits: union(example.splits.map(spell), split ? [split] : []).sort(),
     })),
-    reading: [...describePlacements(placements), ...leftOut],
+    reading: [...fromSpans, ...describePlacements(placements), ...leftOut],
   };
 }
 

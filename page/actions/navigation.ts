@@ -3,6 +3,7 @@ import { refuse } from "@/changes/refuse";
 import { followRedirect } from "@/page/redirects";
 import { type PageState, settled } from "@/page/remote-page";
 import { contextFromUrl, pathInPhoenix } from "@/page/routes";
+import { withTimeRangeOf } from "@/page/time-range";
 import type { PhoenixClient } from "@/phoenix/client";
 import { findProject } from "@/phoenix/listing/projects";
 import { findNamed, nodeTypeOf, readNode } from "@/phoenix/nodes";
@@ -71,7 +72,7 @@ const open = defineAction({
     if (path === "/playground" && state.context.view === "playground") return "The playground is open already.";
     const url = await followRedirect(phoenix.baseUrl + path, phoenix);
     if (contextFromUrl(phoenix.baseUrl, url).view === "login") refuse("Signing in is the user's to do.");
-    await goTo(pathInPhoenix(phoenix.baseUrl, url), context);
+    await goTo(pathInPhoenix(phoenix.baseUrl, withTimeRangeOf(state.url, url)), context);
     return undefined;
   },
 });

@@ -77,7 +77,7 @@ export async function briefProject(phoenix: PhoenixClient, object: PageObject, c
   ]);
   const { cost } = project.costSummary.total;
   const among = (sample: unknown[], total: number): string =>
-    total > sample.length ? `, counted in only the latest ${sample.length} of ${total}` : "";
+    total > sample.length ? `, counted in only the latest ${sample.length} of ${total}, so no base for a rate` : "";
   const section = fieldsSection("project", {
     name: project.name,
     description: project.description,

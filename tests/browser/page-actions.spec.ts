@@ -72,7 +72,8 @@ test("filters, time ranges and pages are set and read back, under a root path", 
   });
 
   await test.step("opening objects", async () => {
-    expect(await act(["open", { span: recent.rootId }])).toContain("View: trace");
+    const opened = await act(["filter", { last: "30d" }], ["open", { span: recent.rootId }]);
+    expect(opened).toMatch(/View: trace.*Time range: last 30d/s);
     await expect(page.getByRole("dialog").getByText("Please refund order A-1042.").first()).toBeVisible();
     expect(await act(["compare", { experiments: [first.id, second.id] }])).toContain("View: compare-experiments");
     await expect(page.getByText("No idea").first()).toBeVisible();
