@@ -5,6 +5,7 @@ import { phoenix, spanNodeId } from "@/tests/support/phoenix";
 import { findDataset, type Scene } from "./tasks";
 
 const DATASET_NAME = "{{dataset name}}";
+const PROJECT_ROW = "{{project row}}";
 /** `Project:`, `Dataset:`, `Span:` and `Trace:` in base64, with the padding as a URL may have it. */
 const RELAY_ID = /(?:UHJvamVjdDo|RGF0YXNldDo|U3Bhbjo|VHJhY2U6)[A-Za-z0-9]+(?:=|%3D){0,2}/g;
 const PLACEHOLDER = /\{\{(Project|Dataset|Span|Trace) ?(\w*)\}\}/g;
@@ -19,7 +20,10 @@ const QUOTE = / "[^"]*"(?=\))/g;
 
 export function toPortable({ text, calls }: Reply, { datasetName }: Scene): Promise<Reply> {
   const reply = { text: text.replace(QUOTE, ""), calls };
-  return replaceEach(JSON.stringify(reply).replaceAll(datasetName, DATASET_NAME), RELAY_ID, async ([id = ""]) => {
+  const json = JSON.stringify(reply)
+    .replaceAll(datasetName, DATASET_NAME)
+    .replace(/(?<=project_rowid ?= ?)\d+/g, PROJECT_ROW);
+  return replaceEach(json, RELAY_ID, async ([id = ""]) => {
     const { node } = await phoenix.graphql(
       z.object({ node: z.record(z.string(), z.string()) }),
       "query ($id: ID!) { node(id: $id) { __typename ... on Span { spanId } ... on Trace { traceId } } }",
@@ -43,7 +47,9 @@ export function fromPortable(reply: Reply, { project, datasetName }: Scene): Pro
     Trace: traceNodeId,
   };
   return replaceEach(
-    JSON.stringify(reply).replaceAll(DATASET_NAME, datasetName),
+    JSON.stringify(reply)
+      .replaceAll(DATASET_NAME, datasetName)
+      .replaceAll(PROJECT_ROW, atob(project.id).replace("Project:", "")),
     PLACEHOLDER,
     async ([whole, type = "", key = ""]) => {
       const id = await finders[type]?.(key);

@@ -22,7 +22,7 @@ function stepsOf(side: Side): Step[] {
       (n): Step => ({ wait: "shellStep", call: side.shellCall(`echo $((${n} * 111))`), result: `${n * 111}` }),
     ),
     ...[1, 2].map((): Step => ({ wait: "pageStep", ...side.idlePageStep })),
-    ...["3d", "7d"].map((last): Step => ({ wait: "timeRangeStep", ...side.timeRangeStep(last) })),
+    ...["30d", "7d"].map((last): Step => ({ wait: "timeRangeStep", ...side.timeRangeStep(last) })),
   ];
 }
 
