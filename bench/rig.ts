@@ -3,7 +3,7 @@ import { cpus, tmpdir } from "node:os";
 import path from "node:path";
 import { ScriptedModel } from "@/tests/support/scripted-model";
 import { startTestPhoenix } from "@/tests/support/start-phoenix";
-import { TestBrowser } from "@/tests/support/test-browser";
+import { CHEAP_DRAWING, TestBrowser } from "@/tests/support/test-browser";
 
 export interface Rig {
   perch: TestBrowser;
@@ -23,7 +23,7 @@ export async function withRig(measure: (rig: Rig) => Promise<void>): Promise<voi
   process.env.PERCH_TEST_PHOENIX = phoenix.url;
   const model = await ScriptedModel.start();
   const profile = mkdtempSync(path.join(tmpdir(), "perch-bench-"));
-  const perch = await new TestBrowser({ profile, headless: true, args: ["--disable-gpu"] }).start();
+  const perch = await new TestBrowser({ profile, headless: true, args: CHEAP_DRAWING }).start();
   try {
     await perch.turnOn(phoenix.url);
     await perch.saveCredentials("openai-compatible", { baseUrl: model.baseUrl });

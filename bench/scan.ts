@@ -21,7 +21,7 @@ import { ROOT } from "@/scripts/lib/programs";
 import { buildTrace } from "@/scripts/lib/trace-builder";
 import { waitFor } from "@/scripts/lib/wait";
 import { findExpiredCard, orderIn, orderTrace } from "@/tests/support/scans";
-import { TestBrowser } from "@/tests/support/test-browser";
+import { CHEAP_DRAWING, TestBrowser } from "@/tests/support/test-browser";
 
 const [count = 10_000, latencyMs = 1000] = z.array(z.coerce.number().int().min(100)).parse(process.argv.slice(2));
 const PROJECT = `bench-scan-${count}`;
@@ -104,7 +104,7 @@ const phoenix = running
   : await startPhoenix({ folder: path.join(ROOT, ".cache/bench-scan") });
 const profile = mkdtempSync(path.join(tmpdir(), "perch-bench-"));
 const model = await startModel(profile);
-const perch = new TestBrowser({ profile, headless: true, args: ["--disable-gpu", "--ignore-certificate-errors"] });
+const perch = new TestBrowser({ profile, headless: true, args: [...CHEAP_DRAWING, "--ignore-certificate-errors"] });
 
 async function openPanel(): Promise<Page> {
   await (await perch.openTab(`${phoenix.url}/settings/general`)).waitForLoadState("networkidle");

@@ -3,6 +3,7 @@ import { type BriefingSection, briefPage } from "@/page/briefing";
 import type { PageContext, PageObject } from "@/page/context";
 import { PhoenixClient } from "@/phoenix/client";
 import type { Skill } from "@/skills/skill";
+import { listPageActions } from "./chat-page";
 import type { EngineHost } from "./host";
 import { sinceSummary } from "./messages";
 import type { ChatMessage } from "./types";
@@ -12,9 +13,15 @@ const READ_AHEAD_MS = 20_000;
 
 export interface BriefingSubject {
   page: PageContext | undefined;
+  /** The tab that shows it. */
+  tabId?: number;
   mentions?: PageObject[];
   /** Characters that the page's data may take. */
   limit: number;
+}
+
+function keyOf({ page, tabId, mentions = [], limit }: BriefingSubject): string {
+  return JSON.stringify([page, tabId, mentions, limit]);
 }
 
 function clock(): string {
@@ -45,7 +52,7 @@ export class Briefer {
 
   readAhead(subject: BriefingSubject): void {
     if (this.#readAheadOf(subject, READ_AHEAD_MS / 2)) return;
-    const ahead = { key: JSON.stringify(subject), at: Date.now(), sections: this.#readPage(subject) };
+    const ahead = { key: keyOf(subject), at: Date.now(), sections: this.#readPage(subject) };
     this.#ahead = ahead;
     // Sending reads again, and reports the failure then.
     ahead.sections.catch(() => {
@@ -55,18 +62,17 @@ export class Briefer {
 
   async brief(
     subject: BriefingSubject,
-    { skills, changes, actions }: { skills: readonly Skill[]; changes: string[]; actions: Promise<string> },
+    { skills, changes }: { skills: readonly Skill[]; changes?: Promise<string[]> },
     history: readonly ChatMessage[],
   ): Promise<BriefingSection[]> {
     const page = this.#readAheadOf(subject, READ_AHEAD_MS) ?? this.#readPage(subject);
     this.#ahead = undefined;
-    const [pageSections, notes] = await Promise.all([page, this.#readNotes(subject)]);
+    const [pageSections, notes, untold = []] = await Promise.all([page, this.#readNotes(subject), changes]);
     const sections = [
       { key: "skills", text: skills.map(({ name, description }) => `${name}: ${description}`).join("\n") },
       { key: "project_notes", text: notes },
-      { key: "changes_outside_your_results", text: changes.join("\n") },
+      { key: "changes_outside_your_results", text: untold.join("\n") },
       ...pageSections,
-      { key: "page_actions", text: await actions },
       { key: "now", text: clock() },
     ];
 
@@ -78,16 +84,21 @@ export class Briefer {
 
   #readAheadOf(subject: BriefingSubject, maxAgeMs: number): Promise<BriefingSection[]> | undefined {
     const ahead = this.#ahead;
-    return ahead?.key === JSON.stringify(subject) && Date.now() - ahead.at < maxAgeMs ? ahead.sections : undefined;
+    return ahead?.key === keyOf(subject) && Date.now() - ahead.at < maxAgeMs ? ahead.sections : undefined;
   }
 
   #objectsOf({ page, mentions = [] }: BriefingSubject): PageObject[] {
     return uniqBy([...(page?.objects ?? []), ...mentions], ({ type, id }) => `${type}:${id}`);
   }
 
-  #readPage(subject: BriefingSubject): Promise<BriefingSection[]> {
+  async #readPage(subject: BriefingSubject): Promise<BriefingSection[]> {
+    const { host, phoenix } = this;
     const context = { baseUrl: this.phoenix, view: "none", ...subject.page, objects: this.#objectsOf(subject) };
-    return briefPage(context, new PhoenixClient(this.host.phoenix(this.phoenix)), subject.limit);
+    const [sections, actions] = await Promise.all([
+      briefPage(context, new PhoenixClient(host.phoenix(phoenix)), subject.limit),
+      listPageActions(host, { phoenix, tabId: subject.tabId }),
+    ]);
+    return [...sections, { key: "page_actions", text: actions }];
   }
 
   async #readNotes(subject: BriefingSubject): Promise<string> {

@@ -11,13 +11,15 @@ import type { ChatRecord } from "./types";
 /** A busy tab may not hold up the answer. */
 const LISTING_TIMEOUT_MS = 5_000;
 
-function tabOf(host: EngineHost, { phoenix, tabId }: ChatRecord): TabCall | undefined {
+type Place = Pick<ChatRecord, "phoenix" | "tabId">;
+
+function tabOf(host: EngineHost, { phoenix, tabId }: Place): TabCall | undefined {
   return tabId === undefined ? undefined : host.tab?.(phoenix, tabId);
 }
 
 /** The actions of the chat's page, a line each. Empty where it has no page, or cannot reach it. */
-export async function listPageActions(host: EngineHost, record: ChatRecord): Promise<string> {
-  const tab = tabOf(host, record);
+export async function listPageActions(host: EngineHost, place: Place): Promise<string> {
+  const tab = tabOf(host, place);
   if (!tab) return "";
   const listing = Promise.all([import("@/page/actions/index"), new RemotePage(tab).state()]);
   return unlessAborted(listing, AbortSignal.timeout(LISTING_TIMEOUT_MS)).then(

@@ -1,4 +1,4 @@
-import { Mutex, throttle } from "es-toolkit";
+import { Mutex, noop, throttle } from "es-toolkit";
 import { PerchError, type Problem, toProblem } from "@/lib/problem";
 import type { FileEdits, Files } from "@/shell/types";
 import { addLag, fullLag, type Lag, lags, noLag } from "./lag";
@@ -26,6 +26,7 @@ export class ChatState {
   #notice: Problem | undefined;
   #storeLag: Lag;
   #watcherLag = noLag();
+  #savingBehind: Promise<void> | undefined;
   readonly #watchers = new Set<(update: ChatUpdate) => void>();
   readonly #saving = new Mutex();
   readonly #publishSoon = throttle(() => this.#publish(), STREAM_FRAME_MS);
@@ -200,6 +201,17 @@ export class ChatState {
       this.#saving.release();
     }
     if (lag.record) this.home?.onRecordSaved?.(this.#record);
+  }
+
+  /**
+   * Lets the next piece of work start while this is being stored, and makes up for a failure at the next call. A shared
+   * store is waited for, since it may refuse the turn.
+   */
+  async saveBehind(options?: { answersCalls: boolean }): Promise<void> {
+    if (this.home?.store?.sharing) return this.save(options);
+    await this.#savingBehind?.catch(() => this.save());
+    this.#savingBehind = this.save(options);
+    this.#savingBehind.catch(noop);
   }
 
   /** Empties the chat, which also takes it out of the store. */

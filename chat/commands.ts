@@ -28,7 +28,7 @@ export interface ChatCommands {
   importChat(phoenix: string, json: string): Promise<string>;
 
   /** Reads ahead what a message from this page will need, so that sending it starts at once. */
-  prepare(chatId: string, page?: PageContext): Promise<void>;
+  prepare(chatId: string, page?: PageContext, tabId?: number): Promise<void>;
   /** Resolves once the message is stored, and clears the draft. During a turn the message is queued. */
   send(chatId: string, input: UserInput): Promise<void>;
   unqueue(chatId: string, queuedId: string): Promise<void>;

@@ -165,8 +165,8 @@ export class ChatEngine implements ChatCommands {
     return state.record.id;
   }
 
-  async prepare(chatId: string, page?: PageContext): Promise<void> {
-    await (await this.#chats.get(chatId)).prepare(page);
+  async prepare(chatId: string, page?: PageContext, tabId?: number): Promise<void> {
+    await (await this.#chats.get(chatId)).prepare(page, tabId);
   }
 
   async send(chatId: string, input: UserInput): Promise<void> {

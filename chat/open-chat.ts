@@ -89,11 +89,11 @@ export class OpenChat {
     await this.#sync?.settled;
   }
 
-  async prepare(page: PageContext | undefined): Promise<void> {
+  async prepare(page: PageContext | undefined, tabId?: number): Promise<void> {
     this.host.warmUpBackend?.();
     const { model } = modelRouteOf(this.state, await this.host.preferences());
     if (page?.baseUrl === this.state.record.phoenix)
-      this.#briefer.readAhead({ page, limit: pieceLimit(contextTokensOf(model)) });
+      this.#briefer.readAhead({ page, tabId, limit: pieceLimit(contextTokensOf(model)) });
   }
 
   async send(input: UserInput): Promise<void> {
@@ -228,7 +228,7 @@ export class OpenChat {
     const budget = new TokenBudget(preferences.maxTurnTokens);
     const span = this.tracer.startTurn(preferences);
     try {
-      await state.save();
+      await state.saveBehind();
       const turn = runTurn({
         mode: "chat",
         host,

@@ -5,7 +5,6 @@ import { PerchError, toProblem } from "@/lib/problem";
 import type { Approvals } from "./approvals";
 import { askPlainly, type ModelRoute } from "./backend-call";
 import type { Briefer } from "./briefer";
-import { listPageActions } from "./chat-page";
 import type { ChatShell } from "./chat-shell";
 import type { ChatState } from "./chat-state";
 import { summarize } from "./compaction";
@@ -132,17 +131,17 @@ class Turn {
   }
 
   async #brief(): Promise<void> {
-    const { state, host, briefer, approvals, preferences, mode, signal } = this.setting;
+    const { state, briefer, approvals, preferences, mode, signal } = this.setting;
     const position = state.messages.length - 1;
     const message = state.messages[position];
     if (message?.role !== "user" || message.metadata?.briefing) return;
 
     const limit = mode === "subagent" ? SUBAGENT_PAGE_CHARACTERS : pieceLimit(this.#windowTokens);
-    const subject = { page: state.record.page, mentions: message.metadata?.mentions, limit };
-    const actions = listPageActions(host, state.record);
-    const changes = (await approvals?.untold()) ?? [];
+    const { page, tabId } = state.record;
+    const subject = { page, tabId, mentions: message.metadata?.mentions, limit };
+    const changes = approvals?.untold();
     const briefing = await unlessAborted(
-      briefer.brief(subject, { skills: preferences.skills, changes, actions }, state.messages),
+      briefer.brief(subject, { skills: preferences.skills, changes }, state.messages),
       signal,
     );
     state.setMessage(position, withMetadata(message, { briefing }));
@@ -188,7 +187,7 @@ class Turn {
     budget.spend(
       usage?.prompt ? usage.prompt - usage.cacheRead + usage.completion : estimateContextTokens(state.messages),
     );
-    await state.save();
+    await state.saveBehind();
     return step;
   }
 
@@ -213,7 +212,7 @@ class Turn {
         ),
     });
     await answerCalls(state, toolbox, signal, span);
-    await state.save({ answersCalls: true });
+    await state.saveBehind({ answersCalls: true });
     shell.checkAccess();
     const step = state.messages.at(-1);
     if (step) this.#loops.see(step);

@@ -1,4 +1,5 @@
 import { defineUnlistedScript } from "wxt/utils/define-unlisted-script";
+import { warmUpInterpreter } from "@/shell/run-script";
 import { serveShell } from "@/shell/serve-shell";
 
 export default defineUnlistedScript(() => {
@@ -9,4 +10,5 @@ export default defineUnlistedScript(() => {
     },
     (fileName) => WebAssembly.compileStreaming(fetch(`/${fileName}`)),
   );
+  warmUpInterpreter();
 });

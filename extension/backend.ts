@@ -45,7 +45,7 @@ async function forward(request: Request, { url, token }: NonNullable<Settings["b
 /** In the background worker: checks consent and policy, then calls the embedded backend or the one named in settings. */
 export function createBackendFetch(phoenixFetch: (baseUrl: string) => Fetch): Fetch {
   const respond = async (request: Request): Promise<Response> => {
-    const [settings, policy] = await Promise.all([readSettings(), askBrowserPolicy()]);
+    const [settings, policy, credentials] = await Promise.all([readSettings(), askBrowserPolicy(), readCredentials()]);
     // A team server holds requests to its own policy.
     const rules = mergePolicies([policy]);
     if (rules.off) throw new PerchError("forbidden", rules.off.message);
@@ -63,7 +63,7 @@ export function createBackendFetch(phoenixFetch: (baseUrl: string) => Fetch): Fe
       return forward(request, settings.backend);
     }
     return createBackend({
-      credentials: async (provider) => (await readCredentials())[provider],
+      credentials: (provider) => credentials[provider],
       defaultModel: settings.model,
       docsUrl: settings.docsUrl,
       restrict: (parsed) => restrictRequest({ ...parsed, model: parsed.model ?? settings.model }, rules),

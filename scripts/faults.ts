@@ -9,7 +9,7 @@ import { setStage } from "@/tests/faults/stage";
 import { runStep } from "@/tests/faults/step";
 import { ScriptedModel } from "@/tests/support/scripted-model";
 import { securedPhoenix, serveSecuredPhoenix } from "@/tests/support/secured-phoenix";
-import { TestBrowser } from "@/tests/support/test-browser";
+import { CHEAP_DRAWING, TestBrowser } from "@/tests/support/test-browser";
 import { main, SetupError } from "./lib/programs";
 import { Dice } from "./samples/dice";
 
@@ -37,7 +37,7 @@ await main(async (cleanup) => {
   cleanup.defer(() => model.close());
   const profile = mkdtempSync(path.join(tmpdir(), "perch-faults-"));
   cleanup.defer(() => rmSync(profile, { recursive: true, force: true, maxRetries: 3 }));
-  const perch = await new TestBrowser({ profile, headless: true, args: ["--disable-gpu"] }).start();
+  const perch = await new TestBrowser({ profile, headless: true, args: CHEAP_DRAWING }).start();
   cleanup.defer(() => perch.context.close());
   const secured = await securedPhoenix(phoenix.url);
   const stage = cleanup.use(await setStage({ perch, model, secured, shutDownPhoenix: phoenix.shutDown }));

@@ -30,6 +30,11 @@ const EXECUTION_LIMITS = {
 
 const LIMIT_ADVICE = ". Look for an endless loop or recursion, or do the work in jq, awk or sqlite3.";
 
+/** Has the interpreter's code compiled while the model is still thinking, instead of in its first script. */
+export function warmUpInterpreter(): void {
+  void new Bash({ defenseInDepth: false }).exec("set -o pipefail; echo $((1)) | cat > file");
+}
+
 /** Runs a script in a fresh shell: files last from one script to the next, variables and `cd` do not. */
 export async function runScript(
   job: Pick<ScriptJob, "script" | "hasStdin">,

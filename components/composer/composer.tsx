@@ -54,7 +54,7 @@ export function Composer({ chat, page, tabId, empty, ref }: ComposerProps): Reac
   const { context, ...chips } = usePageChips(page);
   const [problems, setProblems] = useState<string[]>([]);
   const attaching = useAttaching(chat.id, setProblems);
-  usePrepare(chat.id, context, text !== "");
+  usePrepare(chat.id, context, tabId, text !== "");
 
   // The chat shows its own problem already.
   const ownProblems = problems.filter((problem) => problem !== chat.problem?.message);

@@ -22,6 +22,7 @@ import {
   type TabForHub,
   VIEW_PORT,
 } from "./protocol";
+import { recentSettings } from "./recent-settings";
 import { serveView } from "./view-service";
 
 const BACKGROUND_LOST = "The browser stopped Perch's background worker during the reply. Retry to ask again.";
@@ -56,7 +57,7 @@ export async function runHub(): Promise<void> {
     tab: (baseUrl, tabId) => (name, input) => background.drivePage(tabId, baseUrl, name, input),
     warmUpBackend: () => void workers.reach(BACKGROUND_PORT).catch(() => {}),
   };
-  const engine = new ChatEngine(governHost(host, browserGovernance(host.phoenix)));
+  const engine = new ChatEngine(governHost(host, browserGovernance(host.phoenix, recentSettings)));
 
   browser.runtime.onConnect.addListener((port) => {
     const { name, sender } = port;

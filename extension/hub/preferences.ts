@@ -3,6 +3,7 @@ import type { Preferences } from "@/chat/host";
 import type { TracingPreferences } from "@/chat/tracing/preferences";
 import { readSavedCredentials, readSettings, type Settings, updateSettings } from "@/extension/settings";
 import { builtInSkills } from "@/skills/built-in";
+import { recentSettings } from "./recent-settings";
 
 function tracingOf(settings: Settings): TracingPreferences {
   return {
@@ -15,7 +16,7 @@ function tracingOf(settings: Settings): TracingPreferences {
 }
 
 export async function readPreferences(): Promise<Preferences> {
-  const settings = await readSettings();
+  const settings = await recentSettings();
   const { model, scanModel, temporaryByDefault, maxTurnTokens, subagents, docsSearch, skills, mcpServers } = settings;
   return {
     model,

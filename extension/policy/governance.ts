@@ -1,5 +1,5 @@
 import type { Governance } from "@/chat/governed-host";
-import { readSettings } from "@/extension/settings";
+import type { Settings } from "@/extension/settings";
 import { type AssistantState, readAssistantState, whyOffOn } from "@/phoenix/assistant";
 import type { PhoenixConnection } from "@/phoenix/client";
 import { remembered } from "./remembered";
@@ -16,9 +16,12 @@ export function renewAssistantState(phoenix: PhoenixConnection): Promise<Assista
 }
 
 /** What the hub's engine goes by. */
-export function browserGovernance(connect: (baseUrl: string) => PhoenixConnection): Governance {
+export function browserGovernance(
+  connect: (baseUrl: string) => PhoenixConnection,
+  readSettings: () => Promise<Settings>,
+): Governance {
   return {
-    rules: readRules,
+    rules: async () => readRules(await readSettings()),
     async whyOffOn(baseUrl) {
       const state = await knownAssistantState(connect(baseUrl));
       const isTurnedOn = state.isDisabled && (await readSettings()).phoenixesTurnedOn.includes(baseUrl);

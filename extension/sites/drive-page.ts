@@ -11,29 +11,34 @@ const ERROR_LENGTH = 2_000;
 
 const replySchema = z.object({ result: z.unknown().optional(), error: z.string().optional() });
 
-/** Runs in the page, so it can use nothing from here. The tab may have moved on since its address was checked. */
+/**
+ * Runs in the page, so it can use nothing from here. The tab may have moved on since its address was checked.
+ * False if the page has no driver yet.
+ */
 function askDriver(key: string, origin: string, request: string): unknown {
-  return location.origin === origin ? Reflect.get(window, key)?.(request) : undefined;
+  if (location.origin !== origin) return undefined;
+  return key in window && Reflect.get(window, key)(request);
 }
 
 /** Calls a function of the page's driver, which is put into the page on first use. The result is not to be trusted. */
 export async function drivePage(tabId: number, baseUrl: string, name: string, input?: unknown): Promise<unknown> {
   const { origin } = new URL(baseUrl);
-  const tab = await browser.tabs.get(tabId).catch(() => undefined);
+  const [tab, { sites }] = await Promise.all([browser.tabs.get(tabId).catch(() => undefined), readSettings()]);
   const lost = (why: string): PerchError =>
     new PerchError("invalid", `This chat's tab ${why}. Send a message from a tab of ${baseUrl} to act there.`);
   if (!tab) throw lost("has been closed");
-  if (originOf(tab) !== origin || !(await readSettings()).sites.includes(origin)) throw lost("shows another site");
+  if (originOf(tab) !== origin || !sites.includes(origin)) throw lost("shows another site");
   if (tab.frozen || tab.discarded) throw lost("is asleep");
 
   const place = { target: { tabId }, world: "MAIN" } as const;
   const args: [string, string, string] = [DRIVER_KEY, origin, JSON.stringify({ baseUrl, name, input })];
   const ask = async (): Promise<unknown> =>
     (await browser.scripting.executeScript({ ...place, func: askDriver, args }))[0]?.result;
-  const hasDriver = (key: string): boolean => key in window;
-  const [probe] = await browser.scripting.executeScript({ ...place, func: hasDriver, args: [DRIVER_KEY] });
-  if (!probe?.result) await browser.scripting.executeScript({ ...place, files: [DRIVER_SCRIPT] });
-  const reply = await ask();
+  let reply = await ask();
+  if (reply === false) {
+    await browser.scripting.executeScript({ ...place, files: [DRIVER_SCRIPT] });
+    reply = await ask();
+  }
   if (typeof reply !== "string") throw lost("was reloaded or left during the action");
   const { result, error } = replySchema.parse(JSON.parse(reply));
   if (error !== undefined) throw new PerchError("invalid", clip(error, ERROR_LENGTH));

@@ -35,6 +35,8 @@ const draftsOf = (context?: PageContext): string =>
 class ActionRun {
   readonly #log: string[] = [];
   #seen: PageContext | undefined;
+  /** The page as last read, unless an action has begun since. */
+  #latest: PageState | undefined;
 
   constructor(private readonly host: ActionHost) {
     this.#seen = host.seen;
@@ -42,7 +44,7 @@ class ActionRun {
 
   async run(calls: ActionCall[]): Promise<string> {
     const { page } = this.host;
-    const first = await page.state();
+    const first = await this.#state();
     const wantsAll = calls.some(({ name }) => name === "read") || draftsOf(first.context) !== draftsOf(this.#seen);
     const known = wantsAll ? {} : await readDraftFields(page, first).catch(() => ({}));
     for (const [index, call] of calls.entries()) {
@@ -59,9 +61,14 @@ class ActionRun {
     return this.#report(first, known, wantsAll);
   }
 
+  async #state(): Promise<PageState> {
+    this.#latest ??= await this.host.page.state();
+    return this.#latest;
+  }
+
   async #perform({ name, input = {} }: ActionCall): Promise<void> {
     const { page, phoenix, confirm } = this.host;
-    const state = await page.state();
+    const state = await this.#state();
     const offered = offeredActions(state);
     const action =
       offered.get(name) ?? refuse(`This page has no such action. It has: ${[...offered.keys()].join(", ")}.`);
@@ -79,9 +86,10 @@ class ActionRun {
     };
     const format = (fields: Record<string, unknown>): string => this.#format(fields);
     const logged = this.#log.length;
+    if (name !== "read") this.#latest = undefined;
     const note = await action.run(data, { page, phoenix, confirm, state, propose, format });
     if (note || this.#log.length === logged) this.#log.push(`${name}: ${note ?? "done"}`);
-    const { context } = await page.state();
+    const { context } = await this.#state();
     if (isSeen || context.view !== state.context.view) this.#seen = context;
   }
 
@@ -93,7 +101,7 @@ class ActionRun {
   async #report(first: PageState, known: Record<string, unknown>, withOutputs: boolean): Promise<string> {
     const { page, onRead, seen } = this.host;
     const readBack = async (): Promise<string[]> => {
-      const state = await page.state();
+      const state = await this.#state();
       const draft = pickBy(await readDraftFields(page, state), (value, name) => !isEqual(value, known[name]));
       const outputs = withOutputs && state.hooks.includes("playground") ? runFields(await readRuns(page)) : {};
       const actions = listActions(state);

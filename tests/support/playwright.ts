@@ -7,12 +7,9 @@ import { phoenixUrl } from "./phoenix";
 import { type PhoenixProxy, startProxy } from "./proxy";
 import { ScriptedModel } from "./scripted-model";
 import { type SecuredPhoenix, securedPhoenix } from "./secured-phoenix";
-import { TestBrowser } from "./test-browser";
+import { CHEAP_DRAWING, TestBrowser } from "./test-browser";
 
 export { expect };
-
-/** With no GPU, drawing would take a sixth of the suite's time. The layout stays the same. */
-const CHEAP_DRAWING = ["--disable-gpu", "--force-device-scale-factor=0.5", "--force-prefers-reduced-motion"];
 
 /** The quickest of Phoenix's pages to load. */
 export const PLAIN_PAGE = "/support";

@@ -4,6 +4,9 @@ import { PerchBrowser } from "@/scripts/lib/perch-browser";
 import { waitFor } from "@/scripts/lib/wait";
 import type { ScriptedModel } from "./scripted-model";
 
+/** With no GPU, drawing would take up to half a core. The layout stays the same. */
+export const CHEAP_DRAWING = ["--disable-gpu", "--force-device-scale-factor=0.5", "--force-prefers-reduced-motion"];
+
 declare const chrome: typeof browser;
 
 /** Adds the things that happen to a running extension. */

@@ -1,5 +1,5 @@
 import { range, sumBy } from "es-toolkit";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { contextFromUrl } from "@/page/routes";
 import { agentSpan, loadTrace, phoenixUrl } from "@/tests/support/phoenix";
 import { callBash } from "@/tests/support/scripted-model";
@@ -21,6 +21,19 @@ test("over ten turns on three pages, each request starts with the one before it"
     0.9,
   );
   expect(model.requests.at(-1)!.text.match(/<transcript>/g)).toHaveLength(1);
+});
+
+test("a page that was read while the user typed is not read again", async ({ startEngine, model }) => {
+  const page = pageAt((await loadTrace()).path);
+  const sent = vi.fn(fetch);
+  const chat = await TestChat.open(startEngine({}, { phoenix: (baseUrl) => ({ baseUrl, fetch: sent }) }));
+  model.always("Read.");
+  await chat.say("Why?", { page });
+  const requestsPerRead = sent.mock.calls.length;
+
+  await chat.engine.prepare(chat.id, page, 7);
+  await chat.say("And now?", { page, tabId: 7, mentions: [] });
+  expect(sent).toHaveBeenCalledTimes(2 * requestsPerRead);
 });
 
 test("a small window gets a small share of a long trace", async ({ startEngine, model }) => {
