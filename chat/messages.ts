@@ -63,6 +63,10 @@ export function awaitsNextStep(message: ChatMessage): boolean {
   return lastStep.some((part) => isToolUIPart(part) && !part.providerExecuted);
 }
 
+export function isFinalAnswer(message: ChatMessage): boolean {
+  return message.role === "assistant" && !message.metadata?.incomplete && !awaitsNextStep(message);
+}
+
 export type CallOutcome = { state: "output-available"; output: string } | { state: "output-error"; errorText: string };
 
 export function withOutcome(

@@ -18,6 +18,7 @@ import type { EngineHost, Preferences } from "./host";
 import {
   awaitsNextStep,
   isAnswered,
+  isFinalAnswer,
   type ToolCall,
   toolCallsOf,
   withCallsInterrupted,
@@ -119,6 +120,7 @@ export class OpenChat {
     const preferences = await this.host.preferences();
     const last = state.messages.at(-1);
     if (this.#turn || !last) return;
+    if (state.record.problem?.kind === "storage" && isFinalAnswer(last)) return this.#endTurn(undefined, preferences);
     const isAnswer = last.role === "assistant" && (last.metadata?.incomplete || !awaitsNextStep(last));
     const isAskedForSummary = last.metadata?.summary && !last.metadata.briefing && !state.record.problem;
     if (isAnswer || isAskedForSummary) state.dropLastMessage();
@@ -148,7 +150,7 @@ export class OpenChat {
     const last = state.messages.at(-1);
     if (last && !toolCallsOf(last).every(isAnswered)) return this.#startTurn(preferences);
 
-    const hadAnswered = last?.role === "assistant" && !last.metadata?.incomplete && !awaitsNextStep(last);
+    const hadAnswered = last && isFinalAnswer(last);
     const problem: Problem = {
       kind: "interrupted",
       message: "Perch was closed during this turn. Retry to go on from the last step.",

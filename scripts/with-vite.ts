@@ -1,4 +1,5 @@
-// Runs a script that needs the engine, which finds its commands, kinds and skills with Vite's import.meta.glob.
+// Runs a script that tsx cannot: the engine finds its parts with import.meta.glob, and functions that are sent to the
+// browser must not call tsx's helpers.
 import path from "node:path";
 import { runnerImport } from "vite";
 import { ROOT } from "./lib/programs";
