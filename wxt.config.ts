@@ -31,7 +31,7 @@ export default defineConfig({
   imports: false,
   manifestVersion: 3,
   // Firefox's reviewers rebuild the extension from a second archive.
-  zip: { includeSources: [".npmrc"], excludeSources: ["test-results/**"] },
+  zip: { excludeSources: ["test-results/**"] },
   vite: () => ({ plugins: [tailwindcss()] }),
   hooks: {
     // The polyfill would be a third of the script that every Phoenix page loads, and adds nothing that it uses.

@@ -29,7 +29,9 @@ test("in Firefox, a new user gets an answer on a trace, approves a write and has
   const annotation = { name: "quality", label: "bad", rows: [trace.rootId] };
   model.queue(
     callBash(`propose annotations '${JSON.stringify(annotation)}'`),
-    callTool("page", { actions: [{ name: "filter", input: { condition: "status_code == 'ERROR'", last: "3h" } }] }),
+    callTool("page", {
+      actions: [{ name: "filter", input: { on: "spans", condition: "status_code == 'ERROR'", last: "3h" } }],
+    }),
     "Labelled and filtered.",
   );
   await firefox.ask("Label it, and show the errors");
