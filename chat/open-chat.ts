@@ -1,5 +1,5 @@
 import { generateId, getToolName } from "ai";
-import { union } from "es-toolkit";
+import { union, without } from "es-toolkit";
 import { contextTokensOf } from "@/agent/models";
 import type { ChangeDesk } from "@/changes/desk";
 import type { ScanDesk } from "@/jobs/scan/desk";
@@ -103,14 +103,26 @@ export class OpenChat {
     const preferences = await this.host.preferences();
     await this.#sync?.settled;
     state.update({ draft: "" });
-    if (this.#turn) state.update({ queue: [...state.record.queue, { id: generateId(), input }] });
+    const queued = this.#turn && { id: generateId(), input };
+    const position = state.messages.length;
+    if (queued) state.update({ queue: [...state.record.queue, queued] });
     else this.#begin(input, preferences);
-    // The chat holds the message now. If the store fails, the turn says so, and sending again would double it.
+    // If this throws, the chat no longer holds the message, and the sender keeps it and shows why.
     await state.save().catch(async (error: unknown) => {
-      if (toProblem(error).kind !== "conflict") return;
-      // The chat no longer holds the message, and the sender shows why.
-      await this.#sync?.settled;
-      state.clearNotice();
+      if (toProblem(error).kind === "conflict") {
+        await this.#sync?.settled;
+        state.clearNotice();
+        throw error;
+      }
+      // A server may have stored it all the same, and sending again would double it. The turn tells of the failure.
+      if (this.#sync) return;
+      // Held in memory alone, it would be lost with the browser.
+      if (queued && state.record.queue.includes(queued)) {
+        state.update({ queue: without(state.record.queue, queued) });
+      } else {
+        await this.stop({ holdQueue: true });
+        state.truncate(queued ? state.messages.findLastIndex(({ role }) => role === "user") : position);
+      }
       throw error;
     });
   }

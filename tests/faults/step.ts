@@ -23,18 +23,20 @@ async function checkStored({ perch }: Stage, users: User[]): Promise<void> {
   const rows: { chatId?: string; message?: ChatMessage }[] = JSON.parse(
     await readAllStored(perch.extensionPage),
   ).flat();
-  for (const { chatId, jobs } of users) {
+  for (const user of users) {
+    const { chatId, jobs } = user;
     const texts = rows.flatMap(({ message, ...row }) => (message && row.chatId === chatId ? textOf(message) : []));
-    for (const text of jobs.flatMap(({ message, answer }) => [message, answer])) {
+    for (const text of jobs.flatMap((job) => (user.hasPassedOver(job) ? [job.message] : [job.message, job.answer]))) {
       assert.equal(texts.filter((stored) => stored === text).length, 1, `"${text}" is not stored exactly once.`);
     }
   }
 }
 
-async function checkWrites({ otherProxy }: Stage, job: Job): Promise<void> {
+async function checkWrites({ otherProxy }: Stage, user: User, job: Job): Promise<void> {
   const written = job.textsIn(await job.target.read());
   for (const text of written) assert(job.approved.has(text), `"${text}" was written without approval.`);
-  assert.equal(written.length, job.plan.accepts ? 1 : 0, `Phoenix holds ${written.length} writes of ${job.name}.`);
+  const allowed = job.plan.accepts ? (user.hasPassedOver(job) ? [0, 1] : [1]) : [0];
+  assert(allowed.includes(written.length), `Phoenix holds ${written.length} writes of ${job.name}.`);
   assert(!otherProxy.requests.some(({ body }) => body.includes(job.name)), `${job.name} reached another Phoenix.`);
 }
 
@@ -66,7 +68,7 @@ export async function runStep(stage: Stage, chats: JobPlan[][]): Promise<Injecto
     const finished = Promise.all(users.map((user) => user.finish())).then(() => injector.betweenOutages());
     await Promise.race([injector.failed, finished]);
     await checkStored(stage, users);
-    for (const job of jobs) await checkWrites(stage, job);
+    for (const user of users) for (const job of user.jobs) await checkWrites(stage, user, job);
     await checkPanel(stage);
   } catch (cause) {
     const struck = injector.struck.map(({ job, kind, moment }) => `${job}, ${moment}: ${kind}`).join("\n");

@@ -84,9 +84,17 @@ export class User {
       await this.injector.betweenOutages(problem.kind === "phoenix-signed-out" ? this.stage.signIn : undefined);
       await this.#hub.retry(id);
     } else {
-      return isIdle && this.jobs.every(({ answer }) => this.#messages.map(textOf).includes(answer));
+      const texts = this.#messages.map(textOf);
+      return isIdle && this.jobs.every((job) => texts.includes(job.answer) || this.hasPassedOver(job));
     }
     return false;
+  }
+
+  /** The next message went out just as this job's turn failed, so the model answered that one instead. */
+  hasPassedOver(job: Job): boolean {
+    const texts = this.#messages.map(textOf);
+    const next = this.jobs[this.jobs.indexOf(job) + 1];
+    return next !== undefined && texts.includes(next.message) && !texts.includes(job.answer);
   }
 
   async #look(): Promise<ChatRecord | undefined> {

@@ -1,3 +1,4 @@
+import { textOf } from "@/chat/messages";
 import "fake-indexeddb/auto";
 import { expect, vi } from "vitest";
 import { INTERRUPTED } from "@/chat/messages";
@@ -143,16 +144,26 @@ test("a tool that is switched off is neither offered nor run", async ({ startEng
   expect(chat.calls[0]!.state).toBe("output-error");
 });
 
-test("a full disk is named, and nothing is lost once there is room", async ({ startEngine, model }) => {
+test("a full disk refuses a message, or holds an answer until there is room", async ({ startEngine, model }) => {
   let full = true;
   const commit: typeof chatStore.commit = (change) =>
-    full ? Promise.reject(new Error("Quota exceeded")) : chatStore.commit(change);
+    full ? Promise.reject(new Error("QuotaExceededError")) : chatStore.commit(change);
   const chat = await TestChat.open(startEngine({}, { store: { ...chatStore, commit } }));
-  model.queue("Stored.");
+  const answering = new Gate();
+  model.always({ text: "Hello.", hold: answering });
+  await expect(chat.send("Refused")).rejects.toThrow("Free some disk space");
+  await expect.poll(() => chat.texts).toEqual([]);
 
-  await chat.send("Hello");
-  expect((await chat.settle()).problem).toMatchObject({ kind: "storage", message: expect.stringContaining("Quota") });
   full = false;
-  await chat.retry();
-  expect((await chatStore.load(chat.id))!.messages).toHaveLength(2);
+  await chat.send("Taken");
+  full = true;
+  await expect(chat.send("Refused too")).rejects.toThrow("Free some disk space");
+  answering.release();
+  expect((await chat.settle()).problem).toMatchObject({ kind: "storage" });
+
+  full = false;
+  const asked = model.requests.length;
+  expect(await chat.retry()).toEqual({ answer: "Hello.", problem: undefined });
+  expect(model.requests).toHaveLength(asked);
+  expect((await chatStore.load(chat.id))!.messages.map(textOf)).toEqual(["Taken", "Hello."]);
 });
