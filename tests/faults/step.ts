@@ -14,7 +14,8 @@ import { TARGETS } from "./writes";
 
 function replyTo({ messages, lastText }: ModelRequest, jobs: Job[]): Promise<Reply> | Reply {
   const asked = messages.findLastIndex(({ role }) => role === "user");
-  const job = jobs.find(({ message }) => JSON.stringify(messages[asked]).includes(message));
+  // Messages with no answer between them arrive as one.
+  const job = jobs.findLast(({ message }) => JSON.stringify(messages[asked]).includes(message));
   const results = messages.slice(asked).flatMap(({ role, content }) => (role === "tool" ? String(content) : []));
   return job?.reply(results) ?? { text: `Heard ${/echo-\w+/.exec(lastText)}` };
 }
