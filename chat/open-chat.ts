@@ -104,7 +104,7 @@ export class OpenChat {
     await this.#sync?.settled;
     state.update({ draft: "" });
     const queued = this.#turn && { id: generateId(), input };
-    const position = state.messages.length;
+    const [position, { problem, title }] = [state.messages.length, state.record];
     if (queued) state.update({ queue: [...state.record.queue, queued] });
     else this.#begin(input, preferences);
     // If this throws, the chat no longer holds the message, and the sender keeps it and shows why.
@@ -122,6 +122,7 @@ export class OpenChat {
       } else {
         await this.stop({ holdQueue: true });
         state.truncate(queued ? state.messages.findLastIndex(({ role }) => role === "user") : position);
+        state.update({ problem, title });
       }
       throw error;
     });

@@ -152,7 +152,7 @@ test("a full disk refuses a message, or holds an answer until there is room", as
   const answering = new Gate();
   model.always({ text: "Hello.", hold: answering });
   await expect(chat.send("Refused")).rejects.toThrow("Free some disk space");
-  await expect.poll(() => chat.texts).toEqual([]);
+  await expect.poll(() => [chat.texts, chat.record.problem, chat.record.title]).toEqual([[], undefined, ""]);
 
   full = false;
   await chat.send("Taken");
