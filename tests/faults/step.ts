@@ -46,7 +46,10 @@ async function checkPanel({ perch }: Stage): Promise<void> {
   const panel = await perch.panel();
   const word = uniqueName("echo");
   await ask(panel, word);
-  await panel.getByText(`Heard ${word}`).waitFor();
+  await panel
+    .getByText(`Heard ${word}`)
+    .waitFor()
+    .catch(async () => assert.fail(`The panel does not answer ${word}:\n${await panel.locator("body").ariaSnapshot()}`));
 }
 
 /** Runs chats side by side through their faults, and rejects if one of Perch's promises is broken. */
