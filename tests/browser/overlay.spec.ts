@@ -78,7 +78,9 @@ test("the frame and the launcher move, stay in the viewport and keep their place
   await expect.poll(() => boxOf(overlay)).toEqual({ ...start, x: start.x - 80, width: start.width + 80 });
   await drag(page, start.x + 100, start.y - 7, -start.x - 90, 15 - start.y);
   const moved = (await boxOf(overlay))!;
-  expect(moved).toMatchObject({ x: 1, width: start.width + 80 });
+  // Only the frame's border is left of it.
+  expect([1, 2]).toContain(moved.x);
+  expect(moved.width).toBe(start.width + 80);
   await expect(messageBox(overlay)).toBeFocused();
 
   await perch.saveSettings({ launcher: "floating" });

@@ -94,8 +94,11 @@ test("reads a project's pages: names, time range, live filters, selected rows, t
 
   await tab.goTo(`/redirects/spans/${trace.rootId}`);
   await tab.shows({ view: "trace", objects: [project, { type: "trace", id: trace.traceId }, root] });
+  await page.getByRole("tab", { name: "Attributes" }).waitFor();
   await tab.goTo(`/redirects/sessions/${sessionId}`);
-  await tab.shows({ view: "session", objects: [project, { type: "session", name: sessionId }] });
+  // Phoenix 20.3 selects a span too.
+  const session = expect.objectContaining({ type: "session", name: sessionId });
+  await tab.shows({ view: "session", objects: expect.arrayContaining([expect.objectContaining(project), session]) });
 });
 
 test("reads datasets, experiments, prompts, the evaluator form and the playground", async ({ perch, openPhoenix }) => {

@@ -49,7 +49,9 @@ async function checkPanel({ perch }: Stage): Promise<void> {
   await panel
     .getByText(`Heard ${word}`)
     .waitFor()
-    .catch(async () => assert.fail(`The panel does not answer ${word}:\n${await panel.locator("body").ariaSnapshot()}`));
+    .catch(async () =>
+      assert.fail(`The panel does not answer ${word}:\n${await panel.locator("body").ariaSnapshot()}`),
+    );
 }
 
 /** Runs chats side by side through their faults, and rejects if one of Perch's promises is broken. */
