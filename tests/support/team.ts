@@ -48,7 +48,7 @@ export async function startTeam(program: string, model: ScriptedModel) {
       await call(
         "POST",
         `${chat}/commits`,
-        { version, sequence: lease ? 1 : 2, lease, set: {} },
+        { version, sequence: 0, lease, set: { activity: "idle" } },
         { "perch-client": "other" },
       );
     };
