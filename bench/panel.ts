@@ -15,15 +15,27 @@ const SECTION =
   "## Finding\n\nThe **refund** failed in [this span](/redirects/spans/ab12), as `Card expired` shows.\n\n" +
   "- one cause\n- another cause\n\n| Tool | Errors |\n|---|---|\n| refund_order | 12 |\n\n```sh\ntrace ab12\n```\n\n";
 
-/** From the start of the panel's page load to the cursor in the message box. */
-async function timeUntilTypable(perch: TestBrowser): Promise<number> {
-  const panel = await perch.openPanel();
-  const mark = await panel.waitForFunction(() => performance.getEntriesByName("focused")[0]?.startTime, null, {
-    polling: 250,
-  });
-  const time = Number(await mark.jsonValue());
-  await perch.closePanel();
-  return time;
+/**
+ * From the start of the panel's page load until it takes typing, and until the cursor is in the chat's own message box.
+ * It is watched from another page of the extension, since a debugger would slow its start.
+ */
+function timeOpening({ extensionPage }: TestBrowser): Promise<{ typable: number; whole: number }> {
+  // As text, since tsx would add a helper of its own to a named function.
+  return extensionPage.evaluate(`(async () => {
+    const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    await pause(1000);
+    await chrome.sidePanel.open({ windowId: chrome.windows.WINDOW_ID_CURRENT });
+    for (;; await pause(4)) {
+      const view = chrome.extension.getViews().find(({ location }) => location.pathname === "/sidepanel.html");
+      if (view?.document.activeElement?.ariaLabel !== "Message") continue;
+      const whole = view.performance.now();
+      // The early field has the focus by the time the HTML is parsed.
+      const typable = view.performance.getEntriesByType("navigation")[0].domInteractive;
+      await pause(500);
+      view.close();
+      return { typable, whole };
+    }
+  })()`);
 }
 
 /** The longest that a timer was kept waiting, from Send to the answer's end: no task took longer than that. */
@@ -48,12 +60,10 @@ async function longestTask(panel: Page, model: ScriptedModel, run: number): Prom
   return measuring;
 }
 
-async function report(name: string, target: number, measure: (run: number) => Promise<number>): Promise<void> {
+async function report(name: string, measure: (run: number) => Promise<number>): Promise<void> {
   const times: number[] = [];
   for (let run = 0; run < RUNS; run++) times.push(await measure(run));
-  console.log(
-    `${name}: median ${median(times).toFixed(0)} ms, worst ${Math.max(...times).toFixed(0)} ms (target ${target} ms)`,
-  );
+  console.log(`${name}: median ${median(times).toFixed(0)} ms, worst ${Math.max(...times).toFixed(0)} ms`);
 }
 
 await withRig(async ({ perch, model, phoenixUrl }) => {
@@ -64,20 +74,23 @@ await withRig(async ({ perch, model, phoenixUrl }) => {
   await storeChats(perch.extensionPage, phoenixUrl, chats);
   const page = await perch.openTab(`${phoenixUrl}/settings/general`);
   await page.waitForLoadState("networkidle");
-  await perch.context.addInitScript(`addEventListener("focusin", () => performance.mark("focused"), { once: true })`);
 
-  await timeUntilTypable(perch);
-  await report(`Ready to type with ${STORED_CHATS} chats`, 150, () => timeUntilTypable(perch));
-  await report("The same when the engine has to start too", 150, async () => {
+  // Without this, Playwright leaves the panel alone.
+  delete process.env.PW_CHROMIUM_ATTACH_TO_OTHER;
+  await timeOpening(perch);
+  await report(`Ready to type with ${STORED_CHATS} chats`, async () => (await timeOpening(perch)).typable);
+  await report("The whole chat is drawn", async () => (await timeOpening(perch)).whole);
+  await report("The same when the engine has to start too", async () => {
     await perch.closeOffscreenDocument();
-    return timeUntilTypable(perch);
+    return (await timeOpening(perch)).whole;
   });
 
+  process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "1";
   const panel = await perch.openPanel();
   await panel.getByRole("button", { name: "History" }).click();
   await panel.getByRole("button", { name: "Chat 1", exact: true }).click();
   await panel.getByText(`Answer ${LONG_CHAT_MESSAGES - 1}`).waitFor();
-  await report(`Longest task while a ${LONG_CHAT_MESSAGES}-message chat streams`, 50, (run) =>
+  await report(`Longest task while a ${LONG_CHAT_MESSAGES}-message chat streams`, (run) =>
     longestTask(panel, model, run),
   );
 });

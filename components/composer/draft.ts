@@ -22,6 +22,10 @@ export class Draft {
     this.saveSoon();
   }
 
+  append(text: string): void {
+    if (text) this.edit(this.text + text);
+  }
+
   follow(stored: string): void {
     if (stored === this.text) this.saving.clear();
     if (!this.unsaved && this.sending + this.saving.size === 0) this.set(stored);

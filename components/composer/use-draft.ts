@@ -2,6 +2,7 @@ import { useEffect, useState } from "react";
 import type { ChatRecord } from "@/chat/types";
 import { engine } from "@/extension/hub/view-link";
 import { Draft } from "./draft";
+import { takeEarlyInput } from "./early-input";
 
 /** For one chat: key the component by the chat's id. */
 export function useDraft(chat: ChatRecord): [text: string, draft: Pick<Draft, "edit" | "handOver">] {
@@ -9,6 +10,8 @@ export function useDraft(chat: ChatRecord): [text: string, draft: Pick<Draft, "e
   const [draft] = useState(() => new Draft(chat.draft, setText, (draft) => engine.configure(chat.id, { draft })));
 
   useEffect(() => draft.follow(chat.draft), [draft, chat.draft]);
+
+  useEffect(() => draft.append(takeEarlyInput()), [draft]);
 
   useEffect(() => {
     const { flush } = draft.saveSoon;

@@ -136,6 +136,16 @@ test("queues messages during a turn, and never loses typed text @long", async ({
     await expect(messageBox(panel)).toHaveValue("half a thought, typed last");
   });
 
+  await test.step("what is typed while the panel starts reaches the box", async () => {
+    await messageBox(panel).fill("");
+    await panel.addInitScript(
+      `document.addEventListener("focusin", () => document.execCommand("insertText", false, "Early"), { once: true })`,
+    );
+    await panel.reload();
+    await expect(messageBox(panel)).toHaveValue(/Early$/);
+    await expect(panel.locator("#early-input")).toHaveCount(0);
+  });
+
   await test.step("the picked model answers, and becomes the default", async () => {
     await expect(button("Web search")).toBeDisabled();
     await button("Model: scripted").click();
