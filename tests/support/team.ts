@@ -98,16 +98,19 @@ export async function startTeam(program: string, model: ScriptedModel) {
       const chat = await latestChat();
       const expected = await textsOf(chat);
       model.always(({ lastText, toolNames }) => {
-        if (toolNames.length > 0 && lastText.includes("Run it")) return callBash("true");
-        const again = toolNames.length > 0 && /Again (\d)/.exec(lastText);
+        if (toolNames.length > 0 && lastText.endsWith("Run it")) return callBash("true");
+        const again = toolNames.length > 0 && /Again (\d)$/.exec(lastText);
         return again ? `Recovered ${again[1]}.` : "Noted.";
       });
       for (const [index, [code, collision]] of Object.entries(collisionsIn(chat)).entries()) {
         const { text, before = "/commits", interfere, withdraw, stored } = collision;
         const isRaced = ({ path, body }: ProxiedRequest) => path.endsWith(before) && JSON.parse(body).lease;
+        let hasRaced = false;
         proxy.intercept = async (request) => {
-          if (!isRaced(request)) return;
-          proxy.intercept = undefined;
+          // A heartbeat could meet the other client first, and get another 409.
+          if (request.path.endsWith("/lease")) return "down";
+          if (hasRaced || !isRaced(request)) return;
+          hasRaced = true;
           await interfere();
         };
         await person.say(text);
