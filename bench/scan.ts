@@ -107,8 +107,31 @@ const model = await startModel(profile);
 const perch = new TestBrowser({ profile, headless: true, args: [...CHEAP_DRAWING, "--ignore-certificate-errors"] });
 
 async function openPanel(): Promise<Page> {
-  await (await perch.openTab(`${phoenix.url}/settings/general`)).waitForLoadState("networkidle");
+  await (await perch.openTab(`${phoenix.url}/support`)).waitForLoadState("networkidle");
   return perch.openPanel();
+}
+
+interface Watched {
+  seconds: number;
+  /** In megabytes, twice a second. */
+  heaps: number[];
+  longestTask: number;
+}
+
+async function watch(panel: Page, work: () => Promise<unknown>): Promise<Watched> {
+  const started = performance.now();
+  await panel.evaluate(`window.longest = 0;
+    new PerformanceObserver((list) => { for (const task of list.getEntries()) longest = Math.max(longest, task.duration); })
+      .observe({ type: "longtask" })`);
+  // The hub and the panel are pages of one extension, and so share one heap.
+  const devtools = await perch.context.newCDPSession(perch.extensionPage);
+  const heaps: number[] = [];
+  const sample = async (): Promise<number> =>
+    heaps.push((await devtools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20);
+  const sampling = setInterval(sample, 500);
+  await work().finally(() => clearInterval(sampling));
+  const seconds = (performance.now() - started) / 1000;
+  return { seconds, heaps, longestTask: await panel.evaluate<number>("longest") };
 }
 
 try {
@@ -128,37 +151,26 @@ try {
   await perch.saveSettings({ consented: true, model: { provider: "openai-compatible", name: "scripted" } });
   let panel = await openPanel();
   await startScan(panel, "Did the refund fail?");
-  const started = performance.now();
-  await panel.evaluate(`window.longest = 0;
-    new PerformanceObserver((list) => { for (const task of list.getEntries()) longest = Math.max(longest, task.duration); })
-      .observe({ type: "longtask" })`);
-  // The hub and the panel are pages of one extension, and so share one heap.
-  const devtools = await perch.context.newCDPSession(perch.extensionPage);
-  const heaps: number[] = [];
-  const sampling = setInterval(
-    async () => heaps.push((await devtools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20),
-    500,
-  );
-  await untilDone(panel).finally(() => clearInterval(sampling));
-  const seconds = (performance.now() - started) / 1000;
+  const hasAnswered = (traces: number) => (): boolean => new Set(model.answered).size >= traces;
+  const first = await watch(panel, () => waitFor("half of the scan", hasAnswered(count / 2), HOURS));
+  await perch.restart();
+  panel = await openPanel();
+  const answeredBefore = new Set(model.answered).size;
+  const second = await watch(panel, () => waitFor("the rest of the scan", hasAnswered(count), HOURS));
+  await untilDone(panel);
 
+  // The time of the restart, and what was answered during it, are left out.
+  const share = (count / 2 + count - answeredBefore) / count;
+  const seconds = (first.seconds + second.seconds) / share;
   const allowed = `the model allows ${modelSeconds.toFixed(1)} s and Phoenix ${readSeconds.toFixed(1)} s`;
   const ratio = seconds / Math.max(modelSeconds, readSeconds);
   console.log(`Time: ${seconds.toFixed(1)} s, where ${allowed}: ${ratio.toFixed(2)} times the slower (target 1.25)`);
+  const heaps = [...first.heaps, ...second.heaps];
   const quarters = chunk(heaps, Math.ceil(heaps.length / 4)).map((quarter) => median(quarter).toFixed(0));
   console.log(
     `Heap: peak ${Math.max(...heaps).toFixed(0)} MB (target 300); median by quarter ${quarters.join(", ")} MB`,
   );
-  console.log(`The panel's longest task: ${(await panel.evaluate<number>("longest")) || "under 50"} ms`);
-  console.log(`Replies: ${model.answered.length}, for ${new Set(model.answered).size} traces`);
-
-  model.answered.length = 0;
-  await startScan(panel, "Was the refund refused?");
-  await waitFor("half of the scan", () => model.answered.length >= count / 2, HOURS);
-  await perch.restart();
-  panel = await openPanel();
-  await waitFor("the rest of the scan", () => new Set(model.answered).size === count, HOURS);
-  await untilDone(panel);
+  console.log(`The panel's longest task: ${Math.max(first.longestTask, second.longestTask) || "under 50"} ms`);
   const tally = `jq -sr '"\\(map(select(.answer != null)) | length) answers for \\(map(.trace_id) | unique | length) traces."'`;
   await type(panel, `scan --results $(scan --list | jq -sr '.[0].scan') | ${tally}`);
   const outcome = await panel.getByText(/\d+ answers for \d+ traces/).innerText({ timeout: HOURS });
