@@ -72,8 +72,18 @@ await withRig(async ({ perch, model, phoenixUrl }) => {
     messages: longChat(index === 1 ? LONG_CHAT_MESSAGES : 8),
   }));
   await storeChats(perch.extensionPage, phoenixUrl, chats);
-  const page = await perch.openTab(`${phoenixUrl}/settings/general`);
+  const page = await perch.openTab(`${phoenixUrl}/support`);
   await page.waitForLoadState("networkidle");
+
+  const panel = await perch.openPanel();
+  await panel.getByRole("button", { name: "History" }).click();
+  await panel.getByRole("button", { name: "Chat 1", exact: true }).click();
+  await panel.getByText(`Answer ${LONG_CHAT_MESSAGES - 1}`).waitFor();
+  await report(`Longest task while a ${LONG_CHAT_MESSAGES}-message chat streams`, (run) =>
+    longestTask(panel, model, run),
+  );
+  await panel.getByRole("button", { name: "New chat" }).click();
+  await perch.closePanel();
 
   // Without this, Playwright leaves the panel alone.
   delete process.env.PW_CHROMIUM_ATTACH_TO_OTHER;
@@ -84,13 +94,4 @@ await withRig(async ({ perch, model, phoenixUrl }) => {
     await perch.closeOffscreenDocument();
     return (await timeOpening(perch)).whole;
   });
-
-  process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "1";
-  const panel = await perch.openPanel();
-  await panel.getByRole("button", { name: "History" }).click();
-  await panel.getByRole("button", { name: "Chat 1", exact: true }).click();
-  await panel.getByText(`Answer ${LONG_CHAT_MESSAGES - 1}`).waitFor();
-  await report(`Longest task while a ${LONG_CHAT_MESSAGES}-message chat streams`, (run) =>
-    longestTask(panel, model, run),
-  );
 });
