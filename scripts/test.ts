@@ -43,7 +43,7 @@ await main(async (cleanup) => {
 
   const phoenixReady = provideTestPhoenixes().then((stop) => {
     cleanup.defer(stop);
-    return loadRealTraces();
+    return all && loadRealTraces();
   });
   const [unit] = await Promise.all([buildAndRunUnitTests(), phoenixReady]);
   const passed = {

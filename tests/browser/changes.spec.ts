@@ -89,7 +89,7 @@ test("cards show the real diff, wait in sight through a restart, and are edited,
   await expect(edit()).toContainText("From the chat that this one was copied from");
 });
 
-test("bypass applies at once, and Undo works from a card, the list and a rewind, or says why not", async ({
+test("bypass applies at once, and Undo works from a card, the list and a rewind, or says why not @long", async ({
   ready,
   model,
   phoenixProxy,

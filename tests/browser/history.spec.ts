@@ -87,7 +87,7 @@ test("chats are listed, marked, searched, renamed, exported, deleted and importe
   });
 });
 
-test("the workspace follows Branch and Rewind, and a temporary chat stores nothing", async ({
+test("the workspace follows Branch and Rewind, and a temporary chat stores nothing @long", async ({
   ready,
   perch,
   model,

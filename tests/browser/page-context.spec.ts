@@ -101,7 +101,10 @@ test("reads a project's pages: names, time range, live filters, selected rows, t
   await tab.shows({ view: "session", objects: expect.arrayContaining([expect.objectContaining(project), session]) });
 });
 
-test("reads datasets, experiments, prompts, the evaluator form and the playground", async ({ perch, openPhoenix }) => {
+test("reads datasets, experiments, prompts, the evaluator form and the playground @long", async ({
+  perch,
+  openPhoenix,
+}) => {
   const { id, name, exampleIds } = await createDataset(uniqueName("dataset"), [{ input: { city: "Oslo" } }]);
   const dataset = { type: "dataset", id, name };
   const run = async (title: string) => ({

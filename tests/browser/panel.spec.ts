@@ -13,7 +13,7 @@ import { loadTrace, phoenixUrl } from "@/tests/support/phoenix";
 import { ask, expect, messageBox, test } from "@/tests/support/playwright";
 import { callBash } from "@/tests/support/scripted-model";
 
-test("the terminal works with no consent and no model", async ({ perch }) => {
+test("the terminal works with no consent and no model @long", async ({ perch }) => {
   const trace = await loadTrace();
   const panel = await perch.openPanel();
   await expect(panel.getByRole("heading", { name: "Open your Phoenix" })).toBeVisible();

@@ -6,7 +6,7 @@ import { callBash } from "@/tests/support/scripted-model";
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const SKILL = { name: "refunds", description: "Our refund rules.", instructions: "The limit is 42 EUR." };
 
-test("Phoenix's switch, the browser's policy and the user's own each hold, at once", async ({
+test("Phoenix's switch, the browser's policy and the user's own each hold, at once @long", async ({
   perch,
   ready,
   model,

@@ -95,7 +95,7 @@ test("settings list Ollama's models, refuse bad input, last, pass axe, and can a
   await expect.poll(() => page.evaluate(() => chrome.scripting.getRegisteredContentScripts())).toEqual([]);
 });
 
-test("a user's skill and project notes reach the model, and the skill's script runs in the shell", async ({
+test("a user's skill and project notes reach the model, and the skill's script runs in the shell @long", async ({
   perch,
   ready,
   model,

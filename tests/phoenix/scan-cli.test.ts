@@ -11,7 +11,7 @@ import { test } from "@/tests/support/vitest";
 
 const orders = await loadOrders(12, "I have waited for weeks. ".repeat(1400));
 
-test("needs --yes above the budget, and a killed process's rerun pays only for the rest", async ({ model }) => {
+test("needs --yes above the budget, and a killed process's rerun pays only for the rest @long", async ({ model }) => {
   const home = mkdtempSync(join(tmpdir(), "perch-state-"));
   onTestFinished(() => rmSync(home, { recursive: true }));
   const env = { PERCH_STATE_DIR: "", XDG_STATE_HOME: home };

@@ -195,7 +195,7 @@ test("refuses a wrong call before it spends anything", async ({ chat, model }) =
 });
 
 test.skipIf(!hasRealTraces)(
-  "reads the 200 tau-bench traces for at most 850,000 tokens, and puts at most 3,000 into the chat",
+  "reads the 200 tau-bench traces for at most 850,000 tokens, and puts at most 3,000 into the chat @long",
   { timeout: 420_000 },
   async ({ chat, model }) => {
     await loadTauBench();

@@ -133,7 +133,7 @@ test("prints every field, and attributes by their path", async () => {
   });
 });
 
-test("REST and GraphQL give the same rows, past one page", async () => {
+test("REST and GraphQL give the same rows, past one page @long", async () => {
   const { spans } = buildTrace(agentSpan("root", { children: range(1100).map((n) => toolSpan("step", { ms: n })) }));
   const project = await loadSpans(uniqueName("many"), spans);
   const paths = new Set<string>();

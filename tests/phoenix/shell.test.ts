@@ -104,7 +104,7 @@ test("shows mojibake as it is", async () => {
   expect((await runShell("echo cafÃ© | tee f; cat f")).stdout).toBe("cafÃ©\ncafÃ©\n");
 });
 
-test("loops over tens of thousands of lines", { timeout: 60_000 }, async () => {
+test("loops over tens of thousands of lines @long", { timeout: 60_000 }, async () => {
   const script = `seq 30000 | while read -r n; do echo "line $n" >> out; done; wc -l < out; tail -n1 out`;
   expect((await runShell(script)).stdout).toBe("30000\nline 30000\n");
 });

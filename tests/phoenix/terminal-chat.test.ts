@@ -140,7 +140,7 @@ test("Ctrl+C stops, each command does its job, and a chat outlives its terminal"
   expect(await next.exitCode).toBe(0);
 });
 
-test("on a server, a second terminal follows a turn, and gets back a message that collides with it", async () => {
+test("on a server, a second terminal follows a turn, and gets back a message that collides with it @long", async () => {
   const { url, model } = await serve();
   const options = ["--server", url, "--skip-model-preflight"];
   const answering = new Gate();

@@ -58,7 +58,7 @@ async function seed() {
 }
 
 describe("the contract holds for", () => {
-  test("annotations on a span, a trace, a session and a document", async () => {
+  test("annotations on a span, a trace, a session and a document @long", async () => {
     const { rows, spanId, snapshot, annotate } = await seed();
     await annotate("", "HUMAN", "good");
     await annotate("perch", "CODE", "earlier");
@@ -79,7 +79,7 @@ describe("the contract holds for", () => {
     });
   });
 
-  test("notes on a span, a trace and a session", async () => {
+  test("notes on a span, a trace and a session @long", async () => {
     const { rows, snapshot, note } = await seed();
     await note("", "A person's");
     await checkContract("notes", { payload: { note: "Seen", rows }, snapshot });

@@ -44,17 +44,17 @@ test.for([
 test.for([
   ["a judge", judge, { edits: [{ old: "the same as", new: "exactly" }], labels: { ...labels, unsure: null } }],
   ["a code evaluator", program, { code: "def evaluate(output):\n    return 2 * len(output)", direction: "minimize" }],
-] as const)("updating %s keeps the contract", async ([, first, second]) => {
+] as const)("updating %s keeps the contract @long", async ([, first, second]) => {
   const { save, scenario } = await setUp();
   await save(first);
   await checkContract("evaluator", scenario(second));
 });
 
-test("attaching a built-in evaluator keeps the contract", async () => {
+test("attaching a built-in evaluator keeps the contract @long", async () => {
   await checkContract("evaluator-attach", (await setUp()).scenario(exactMatch));
 });
 
-test("another dataset's code is shared, its judge is copied, and Undo leaves both to it", async () => {
+test("another dataset's code is shared, its judge is copied, and Undo leaves both to it @long", async () => {
   for (const fields of [program, judge]) {
     const [first, second] = [await setUp(), await setUp()];
     await first.save(fields);

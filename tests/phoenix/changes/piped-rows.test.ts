@@ -69,7 +69,7 @@ test("a dataset of the 10 slowest traces takes two model calls, and no data pass
   expect(model.requests[1]?.raw).not.toMatch(/private (question|answer)/);
 });
 
-test("5,000 annotations take one approval, and none passes through the model", { timeout: 240_000 }, async ({
+test("5,000 annotations take one approval, and none passes through the model @long", { timeout: 240_000 }, async ({
   chat,
   model,
 }) => {

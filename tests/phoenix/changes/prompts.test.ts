@@ -35,7 +35,7 @@ test("a new version keeps the contract", () =>
     return { payload: { name, edits: [{ old: "brief", new: "exact" }] }, snapshot: () => snapshotOf(name) };
   }));
 
-test.each(["new", "moved"])("a %s tag keeps the contract", async (how) => {
+test.each(["new", "moved"])("a %s tag keeps the contract @long", async (how) => {
   const name = uniqueName("prompt");
   const first = await createPrompt(name, messages);
   const second = await createPrompt(name, messages);

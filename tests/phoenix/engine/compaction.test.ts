@@ -40,7 +40,10 @@ test("/compact keeps the user's rule and the ids, in a summary that the user can
   ]);
 });
 
-test("a 300-step turn finishes in a 32,000-token window", { timeout: 180_000 }, async ({ startEngine, model }) => {
+test("a 300-step turn finishes in a 32,000-token window @long", { timeout: 180_000 }, async ({
+  startEngine,
+  model,
+}) => {
   const chat = await TestChat.open(
     startEngine({ model: { provider: "openai-compatible", name: "small", contextTokens: 32_000 }, maxTurnTokens: 1e9 }),
   );

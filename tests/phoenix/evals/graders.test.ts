@@ -36,7 +36,7 @@ async function gradeAttempt(scenario: Scenario, { run, say, asked = false, tab }
   return grade(scenario, { answer: say ?? stdout, asked, proposed, tab: { ...NO_TAB, ...tab } });
 }
 
-test.for(TASKS)("$id passes a right attempt and fails the wrong ones", async ({ prepare }) => {
+test.for(TASKS)("$id passes a right attempt and fails the wrong ones @long", async ({ prepare }) => {
   const prepareAnew = () => prepare({ ...world, named: uniqueName });
   let scenario = await prepareAnew();
   expect(await gradeAttempt(scenario, scenario.right)).toBeUndefined();
