@@ -8,8 +8,10 @@ export default defineConfig({
   // A browser and Phoenix keep a core busy each, so more workers only make every test slower.
   workers: "50%",
   forbidOnly: Boolean(process.env.CI),
-  timeout: 120_000,
-  expect: { timeout: 20_000 },
+  // On two cores Phoenix can keep a page waiting for long. A test that needed its retry is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
+  timeout: 180_000,
+  expect: { timeout: 40_000 },
   reporter: "list",
   use: { actionTimeout: 30_000 },
 });

@@ -34,7 +34,7 @@ test("goes from the first suggestion to ranked failures, their evidence, a corre
 
   await test.step("the card ranks the themes", async () => {
     await panel.getByRole("list", { name: "Suggested questions" }).getByRole("button").first().click();
-    await expect(card).toContainText("15 findings in 40 traces read", { timeout: 30_000 });
+    await expect(card).toContainText("15 findings in 40 traces read", { timeout: 90_000 });
     await expect(themes).toHaveText([/slow search1025%rose, 0% → 50%/, /tool failed513%$/]);
     expect(model.requests[0]!.text).toContain("<loaded_skill>");
   });

@@ -92,7 +92,11 @@ test("reads a project's pages: names, time range, live filters, selected rows, t
   await tickRow(page);
   await tab.shows({ selectedRows: [{ type: "trace", id: trace.traceId }] });
 
-  await tab.goTo(`/redirects/spans/${trace.rootId}`);
+  // Phoenix may still be writing the filter into its address, which cancels a navigation.
+  await expect(async () => {
+    await tab.goTo(`/redirects/spans/${trace.rootId}`);
+    await page.waitForURL(new RegExp(trace.traceId), { timeout: 8_000, waitUntil: "commit" });
+  }).toPass();
   await tab.shows({ view: "trace", objects: [project, { type: "trace", id: trace.traceId }, root] });
   await page.getByRole("tab", { name: "Attributes" }).waitFor();
   await tab.goTo(`/redirects/sessions/${sessionId}`);
