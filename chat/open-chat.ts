@@ -30,7 +30,7 @@ import { provisionalTitle, writeTitle } from "./title";
 import { Tracer } from "./tracing/tracer";
 import { modelRouteOf, runTurn } from "./turn";
 import { TokenBudget } from "./turn-guard";
-import type { UserInput } from "./types";
+import type { ChatRecord, UserInput } from "./types";
 import { checkInput, composeUserMessage } from "./user-message";
 
 const STOPPED_SCRIPT: ShellOutput = { stdout: "", stderr: "Stopped.\n", exitCode: 130 };
@@ -104,7 +104,7 @@ export class OpenChat {
     await this.#sync?.settled;
     state.update({ draft: "" });
     const queued = this.#turn && { id: generateId(), input };
-    const [position, { problem, title }] = [state.messages.length, state.record];
+    const before = { position: state.messages.length, record: state.record };
     if (queued) state.update({ queue: [...state.record.queue, queued] });
     else this.#begin(input, preferences);
     // If this throws, the chat no longer holds the message, and the sender keeps it and shows why.
@@ -116,14 +116,7 @@ export class OpenChat {
       }
       // A server may have stored it all the same, and sending again would double it. The turn tells of the failure.
       if (this.#sync) return;
-      // Held in memory alone, it would be lost with the browser.
-      if (queued && state.record.queue.includes(queued)) {
-        state.update({ queue: without(state.record.queue, queued) });
-      } else {
-        await this.stop({ holdQueue: true });
-        state.truncate(queued ? state.messages.findLastIndex(({ role }) => role === "user") : position);
-        state.update({ problem, title });
-      }
+      await this.#takeBack(queued, before);
       throw error;
     });
   }
@@ -208,6 +201,20 @@ export class OpenChat {
     await this.stop({ holdQueue: true });
     await this.#sync?.settled;
     this.release();
+  }
+
+  /** For a message that could not be stored. Held in memory alone, it would be lost with the browser. */
+  async #takeBack(
+    queued: ChatRecord["queue"][number] | undefined,
+    { position, record: { problem, title } }: { position: number; record: ChatRecord },
+  ): Promise<void> {
+    const { state } = this;
+    if (queued && state.record.queue.includes(queued))
+      return state.update({ queue: without(state.record.queue, queued) });
+    await this.stop({ holdQueue: true });
+    // A queued message has begun its own turn meanwhile.
+    state.truncate(queued ? state.messages.findLastIndex(({ role }) => role === "user") : position);
+    state.update({ problem, title });
   }
 
   #begin(input: UserInput, preferences: Preferences): void {

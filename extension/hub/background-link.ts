@@ -4,8 +4,7 @@ import { createBackendFetch } from "@/extension/backend";
 import { type FetchService, remoteFetch, serveFetch } from "@/lib/remote-fetch";
 import { BACKGROUND_PORT, type BackgroundForHub, linkPort, tabLinkService, toPhoenix } from "./protocol";
 
-/** A tab that is reloading will answer in a moment, and some Phoenixes take requests from nowhere else. */
-/** Phoenix's scripts can keep a slow machine busy for this long. */
+/** Some Phoenixes take requests only from their own tabs, and on a slow machine one can take this long to load. */
 const LOADING_TAB_WAIT_MS = 20_000;
 /** The content script may answer only a little after its page has loaded. */
 const LOADED_TAB_WAIT_MS = 2_000;
