@@ -1,8 +1,10 @@
 import { type LanguageModelUsage, type TextStreamPart, type ToolSet, toUIMessageChunk, type UIMessageChunk } from "ai";
 import { PerchError, toProblem } from "@/lib/problem";
+import { toStream } from "@/lib/streams";
 import { explainError } from "./call-errors";
 import { type Callee, explainFailure, streamCut } from "./failures";
 import type { Usage } from "./protocol";
+import { PAUSED } from "./providers/resume-paused";
 
 type StreamPart = TextStreamPart<ToolSet>;
 
@@ -19,6 +21,10 @@ function toUsage({ inputTokens, outputTokens, inputTokenDetails }: LanguageModel
 /** Throws unless the model itself chose to end here. */
 function checkFinish(part: Extract<StreamPart, { type: "finish-step" }>, callee: Callee): void {
   const { finishReason, rawFinishReason: raw } = part;
+  if (raw === PAUSED) {
+    const message = `${callee.model} kept searching without an answer. Ask it to go on, or a narrower question.`;
+    throw new PerchError("provider-failed", message);
+  }
   if (finishReason === "stop" || finishReason === "tool-calls") return;
   if (raw === "model_context_window_exceeded") throw explainFailure({ message: raw }, callee);
   if (finishReason === "length") {
@@ -78,14 +84,5 @@ export function toChunkStream(
   callee: Callee,
   end: () => void,
 ): ReadableStream<UIMessageChunk> {
-  const chunks = toChunks(parts, tools, callee);
-  return new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await chunks.next();
-      if (!done) return controller.enqueue(value);
-      end();
-      controller.close();
-    },
-    cancel: end,
-  });
+  return toStream(toChunks(parts, tools, callee), end);
 }

@@ -1,7 +1,9 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
+import { wrapLanguageModel } from "ai";
 import { type ConnectedModel, MAX_OUTPUT_TOKENS, type ModelTarget } from "./provider";
+import { resumingPausedReplies } from "./resume-paused";
 
-const MAX_SEARCHES_PER_STEP = 5;
+const MAX_SEARCHES_PER_REQUEST = 5;
 
 export function connectAnthropic({ name, baseUrl, credentials }: ModelTarget): ConnectedModel {
   const anthropic = createAnthropic({
@@ -11,9 +13,9 @@ export function connectAnthropic({ name, baseUrl, credentials }: ModelTarget): C
     headers: { "anthropic-dangerous-direct-browser-access": "true" },
   });
   return {
-    model: anthropic(name),
+    model: wrapLanguageModel({ model: anthropic(name), middleware: resumingPausedReplies }),
     maxOutputTokens: MAX_OUTPUT_TOKENS,
     cacheMark: { anthropic: { cacheControl: { type: "ephemeral" } } },
-    webSearch: anthropic.tools.webSearch_20250305({ maxUses: MAX_SEARCHES_PER_STEP }),
+    webSearch: anthropic.tools.webSearch_20250305({ maxUses: MAX_SEARCHES_PER_REQUEST }),
   };
 }

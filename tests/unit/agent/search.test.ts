@@ -4,7 +4,15 @@ import { freePort } from "@/scripts/lib/loopback";
 import { backendAt, MODELS, said, step } from "@/tests/support/backend";
 import { callTool, type ScriptedModel } from "@/tests/support/scripted-model";
 import { test } from "@/tests/support/vitest";
-import { SIGNATURE, SOURCE, startCanned, startDocsServer, WEB_SEARCHES } from "@/tests/support/wire";
+import {
+  anthropicReply,
+  type Canned,
+  SIGNATURE,
+  SOURCE,
+  startCanned,
+  startDocsServer,
+  WEB_SEARCHES,
+} from "@/tests/support/wire";
 
 describe("search_phoenix", () => {
   async function search(model: ScriptedModel, docsUrl: string) {
@@ -87,4 +95,74 @@ describe("web search", () => {
       expect(JSON.stringify(model.requests[0]!.body)).not.toMatch(/googleSearch|web_search_/);
     },
   );
+});
+
+describe("a reply that Anthropic pauses", () => {
+  type Block = Parameters<typeof anthropicReply>[1];
+  const call = (id: string) => ({ type: "server_tool_use", id, name: "web_search", input: { query: id } });
+  const search = (id: string): Block => [
+    { ...call(id), input: {} },
+    { type: "input_json_delta", partial_json: JSON.stringify({ query: id }) },
+  ];
+  const result = (id: string) => ({
+    type: "web_search_tool_result",
+    tool_use_id: id,
+    content: [{ type: "web_search_result", ...SOURCE, encrypted_content: SIGNATURE, page_age: null }],
+  });
+  const words = (text: string): Block => [
+    { type: "text", text: "" },
+    { type: "text_delta", text },
+  ];
+  const paused = anthropicReply(
+    "pause_turn",
+    [
+      { type: "thinking", thinking: "" },
+      { type: "thinking_delta", thinking: "Hmm." },
+      { type: "signature_delta", signature: SIGNATURE },
+    ],
+    words("Looking. "),
+    search("srvtoolu_1"),
+    [result("srvtoolu_1")],
+    search("srvtoolu_2"),
+  );
+
+  async function ask(...replies: Canned[]) {
+    const server = await startCanned(...replies);
+    onTestFinished(server.close);
+    const outcome = await step(backendAt(server.url), { model: MODELS.anthropic, webSearch: true });
+    return { ...outcome, requests: server.requests.map(({ raw }) => JSON.parse(raw)) };
+  }
+
+  test("goes back as it is, and ends as one step", async () => {
+    const rest = anthropicReply("end_turn", [result("srvtoolu_2")], words("Evals are tests."));
+    const { text, finished, message, usage, requests } = await ask(paused, rest);
+
+    expect({ text, finished }).toEqual({ text: "Looking. Evals are tests.", finished: true });
+    expect(message.parts.filter(isToolUIPart).map(({ state }: any) => state)).toEqual(
+      Array(2).fill("output-available"),
+    );
+    expect(usage).toMatchObject({ prompt: 1000, completion: 10 });
+    const content = [
+      { type: "thinking", thinking: "Hmm.", signature: SIGNATURE },
+      { type: "text", text: "Looking. " },
+      call("srvtoolu_1"),
+      result("srvtoolu_1"),
+      call("srvtoolu_2"),
+    ];
+    expect(requests[1]).toEqual({
+      ...requests[0],
+      messages: [...requests[0].messages, { role: "assistant", content }],
+    });
+  });
+
+  test("says why it could not go on", async () => {
+    const body = { type: "error", error: { type: "rate_limit_error", message: "Slow down" } };
+    expect((await ask(paused, { status: 429, body })).problem?.kind).toBe("rate-limited");
+  });
+
+  test("is not taken for an answer if it never ends", async () => {
+    const { problem, requests } = await ask(...Array(9).fill(anthropicReply("pause_turn", words("Still looking."))));
+    expect(problem?.message).toMatch(/kept searching/);
+    expect(requests).toHaveLength(6);
+  });
 });
