@@ -27,7 +27,7 @@ const QUOTE_LENGTH = 300;
 const OVERFLOW = [
   /prompt is too long|exceed context limit|request_too_large|model_context_window_exceeded/i, // Anthropic
   /context_length_exceeded|exceeds the context window|maximum context length/i, // OpenAI, Azure, vLLM, OpenRouter
-  /input token count.*exceeds the maximum/i, // Google
+  /input token count.*exceeds the maximum|request payload size exceeds/i, // Google
   /input is too long|too many input tokens/i, // Bedrock
   /exceeds the available context size|exceed_context_size/i, // llama.cpp
   /greater than the context length|context length of only|context the overflows/i, // LM Studio

@@ -80,8 +80,9 @@ export async function summarize(messages: readonly ChatMessage[], options: Compa
     else if (!last.metadata?.summary) enclosures.push(...(last.metadata?.enclosures ?? []));
     enclosures.push({ key: "next", text: "Carry on with the user's last message. Do not repeat finished work." });
   }
-  // An image that the model has not seen yet cannot be summarised.
-  const images = last.role === "user" ? last.parts.filter((part) => part.type === "file") : [];
+  // An image that the model has not seen yet cannot be summarised. `/compact` is the way past one that it refuses.
+  const isUnseen = last.role === "user" && focus === undefined;
+  const images = isUnseen ? last.parts.filter((part) => part.type === "file") : [];
   const metadata = { summary: true as const, enclosures, mentions: requests.at(-1)?.metadata?.mentions };
   return newMessage("user", [{ type: "text", text: summary }, ...images], metadata);
 }

@@ -6,6 +6,12 @@ export const MAX_ATTACHMENT_BYTES = 32 * MEGABYTE;
 /** An image goes to the model, and providers refuse more than 5 MB of base64. */
 export const MAX_IMAGE_BYTES = 3.5 * MEGABYTE;
 
+/** The images of one request. In base64 they leave room for the text in Gemini's 20 MB, the least that a provider takes. */
+export const MAX_REQUEST_IMAGE_BYTES = 12 * MEGABYTE;
+
+/** With more in a request, Claude refuses any that is over 2,000 pixels a side. */
+export const MAX_REQUEST_IMAGES = 20;
+
 export const MAX_IMPORT_BYTES = 48 * MEGABYTE;
 
 export const MAX_TITLE_LENGTH = 80;

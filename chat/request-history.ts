@@ -1,7 +1,8 @@
-import { isToolUIPart, type UIMessage } from "ai";
-import { isPlainObject, omit } from "es-toolkit";
+import { isFileUIPart, isToolUIPart, type UIMessage } from "ai";
+import { isPlainObject, omit, takeRightWhile } from "es-toolkit";
 import type { ModelChoice } from "@/agent/models";
 import type { BriefingSection } from "@/page/briefing";
+import { MAX_REQUEST_IMAGE_BYTES, MAX_REQUEST_IMAGES } from "./limits";
 import { compactionFocusOf, sinceSummary, textOf, withCallsInterrupted } from "./messages";
 import type { ChatMessage } from "./types";
 
@@ -39,13 +40,29 @@ function assistantParts(part: Part, signed: boolean): Part[] {
   return [{ ...call, input: isPlainObject(part.input) ? part.input : {} } as Part];
 }
 
+/** Keeps the newest images that fit one request, and leaves a note in place of each other. */
+function withImagesThatFit(messages: UIMessage[]): UIMessage[] {
+  const images = messages.flatMap(({ parts }) => parts.filter(isFileUIPart));
+  let bytes = 0;
+  const kept = takeRightWhile(images.slice(-MAX_REQUEST_IMAGES), ({ url }) => {
+    bytes += (url.length * 3) / 4;
+    return bytes <= MAX_REQUEST_IMAGE_BYTES;
+  });
+  const fit = (part: Part): Part => {
+    if (part.type !== "file" || kept.includes(part)) return part;
+    const text = `[${part.filename ?? "An image"} is left out: a request has room only for the newest images. If you need it, ask the user to attach it again.]`;
+    return { type: "text", text };
+  };
+  return messages.map((message) => ({ ...message, parts: message.parts.map(fit) }));
+}
+
 /**
  * The stored history as any provider accepts it: context as text, every call answered and with an object as its input,
- * and no reasoning or signature that was cut off or comes from another model. What it makes of a message does not
- * depend on later ones, so that each request starts with the one before it.
+ * and no reasoning or signature that was cut off or comes from another model. Each request starts with the one
+ * before it, unless a new image pushes an old one out.
  */
 export function toRequestMessages(messages: readonly ChatMessage[], model: ModelChoice | undefined): UIMessage[] {
-  return sinceSummary(messages).flatMap((message) => {
+  const sendable = sinceSummary(messages).flatMap((message) => {
     if (compactionFocusOf(message) !== undefined) return [];
     const { model: author, incomplete } = message.metadata ?? {};
     const signed = !incomplete && author?.provider === model?.provider && author?.name === model?.name;
@@ -57,4 +74,5 @@ export function toRequestMessages(messages: readonly ChatMessage[], model: Model
     const hasContent = parts.some((part) => part.type === "text" || part.type === "file" || isToolUIPart(part));
     return hasContent ? [{ id: message.id, role: message.role, parts }] : [];
   });
+  return withImagesThatFit(sendable);
 }

@@ -1,7 +1,9 @@
-import { convertToModelMessages, isToolUIPart, validateUIMessages } from "ai";
+import { convertToModelMessages, isFileUIPart, isToolUIPart, validateUIMessages } from "ai";
+import { range } from "es-toolkit";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { isAnswered } from "@/chat/messages";
+import { MAX_IMAGE_BYTES } from "@/chat/limits";
+import { isAnswered, newMessage } from "@/chat/messages";
 import { toRequestMessages } from "@/chat/request-history";
 import type { ChatMessage } from "@/chat/types";
 
@@ -64,4 +66,15 @@ test("any history becomes one that a provider accepts, and that only grows at it
     expect(sent.slice(0, earlier.length)).toEqual(earlier);
   });
   await fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+test("of 56 MB of images the newest three are sent, and the others are named", () => {
+  const url = `data:image/png;base64,${Buffer.alloc(MAX_IMAGE_BYTES).toString("base64")}`;
+  const messages = range(16).map((n) =>
+    newMessage("user", [{ type: "file", filename: `${n}.png`, mediaType: "image/png", url }]),
+  );
+  const parts = toRequestMessages(messages, undefined).flatMap(({ parts }) => parts);
+
+  expect(parts.filter(isFileUIPart).map(({ filename }) => filename)).toEqual(["13.png", "14.png", "15.png"]);
+  expect(parts[12]).toEqual({ type: "text", text: expect.stringContaining("12.png is left out") });
 });

@@ -1,3 +1,4 @@
+import { range } from "es-toolkit";
 import { countTokens } from "gpt-tokenizer";
 import { expect } from "vitest";
 import { lookUpNamed } from "@/phoenix/nodes";
@@ -81,4 +82,27 @@ test("gives up after three overflows, and a larger model goes on", async ({ chat
   expect(model.requests.filter((request) => !isSummaryRequest(request))).toHaveLength(3);
   await chat.engine.configure(chat.id, { model: { provider: "openai-compatible", name: "large" } });
   expect(await chat.retry()).toEqual({ answer: "Fits." });
+});
+
+const image = (name: string, bytes: number) => ({
+  name,
+  mediaType: "image/png",
+  base64: Buffer.alloc(bytes).toString("base64"),
+});
+
+test("a request holds the newest 20 images, and a view none", async ({ chat, model }) => {
+  model.always("Seen.");
+  await chat.say("Many", { attachments: range(20).map((n) => image(`${n}.png`, 9)) });
+  await chat.say("One more", { attachments: [image("last.png", 9)] });
+  expect(model.requests.map(({ raw }) => raw.match(/data:image/g)?.length)).toEqual([20, 20]);
+  expect(model.requests[1]!.raw).toContain("[0.png is left out");
+  expect(JSON.stringify(chat.messages)).not.toContain("data:image");
+});
+
+test("/compact leaves behind an image that the provider has just refused", async ({ chat, model }) => {
+  const refusal = { error: { status: 400, message: "At least one of the image dimensions exceed max allowed size" } };
+  model.always(({ raw }) => (raw.includes("data:image") ? refusal : "Fine."));
+  expect((await chat.say("See", { attachments: [image("tall.png", 9)] })).problem?.message).toMatch(/Use \/compact/);
+  await chat.say("/compact");
+  expect(await chat.say("Go on")).toEqual({ answer: "Fine." });
 });
