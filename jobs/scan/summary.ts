@@ -1,10 +1,7 @@
+import { rateOf, type Share } from "@/lib/significance";
 import { wilsonInterval } from "@/lib/statistics";
-import { formatCount } from "@/lib/words";
+import { formatCount, percent } from "@/lib/words";
 import type { Scan, Tally } from "./types";
-
-function percent(share: number): string {
-  return `${Number((share * 100).toFixed(share < 0.1 ? 1 : 0))}%`;
-}
 
 function meanScore({ scoreSum, read }: Tally): string {
   return (scoreSum / read).toFixed(2);
@@ -34,21 +31,31 @@ export function summarize(scan: Scan): string {
     .join(" ");
 }
 
+function shareOf(word: string, { answers, read }: Tally): Share {
+  return { count: answers[word] ?? 0, total: read };
+}
+
+function describeMove(before: Share, after: Share): string {
+  const [from, to] = [rateOf(before), rateOf(after)];
+  const was = wilsonInterval(before.count, before.total);
+  const is = wilsonInterval(after.count, after.total);
+  // Newcombe's interval for the difference of two shares.
+  const margin = to > from ? Math.hypot(to - is.low, was.high - from) : Math.hypot(is.high - to, from - was.low);
+  const isReal = Math.abs(to - from) > margin;
+  const verb = to > from ? "rose" : "fell";
+  if (percent(from) !== percent(to))
+    return `${verb} from ${percent(from)} to ${percent(to)}${isReal ? "" : " (within chance)"}`;
+  // In a large scan, a rare answer can multiply and still be under 1%.
+  const counted = ({ count, total }: Share): string => `${formatCount(count)} of ${formatCount(total)}`;
+  return isReal ? `${verb} from ${counted(before)} to ${counted(after)}` : `stayed at ${percent(to)}`;
+}
+
 /** What rose and fell between two runs of a saved scan. */
 export function describeChange(before: Scan, after: Scan): string {
   const [old, now] = [before.tally, after.tally];
   const changes = Object.keys(now.answers)
     .filter((word) => after.form.type === "label" || word === "yes")
-    .map((word) => {
-      const [from, to] = [old, now].map(({ answers, read }) => (answers[word] ?? 0) / read) as [number, number];
-      if (percent(from) === percent(to)) return `${word} stayed at ${percent(to)}`;
-      const was = wilsonInterval(old.answers[word] ?? 0, old.read);
-      const is = wilsonInterval(now.answers[word] ?? 0, now.read);
-      // Newcombe's interval for the difference of two shares.
-      const margin = to > from ? Math.hypot(to - is.low, was.high - from) : Math.hypot(is.high - to, from - was.low);
-      const doubt = Math.abs(to - from) > margin ? "" : " (within chance)";
-      return `${word} ${to > from ? "rose" : "fell"} from ${percent(from)} to ${percent(to)}${doubt}`;
-    });
+    .map((word) => `${word} ${describeMove(shareOf(word, old), shareOf(word, now))}`);
   if (after.form.type === "score") changes.push(`the mean score went from ${meanScore(old)} to ${meanScore(now)}`);
   const day = new Date(before.createdAt).toISOString().slice(0, 10);
   const since = `Since ${before.id} (${day}, ${formatCount(old.read)} read)`;
