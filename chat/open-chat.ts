@@ -133,7 +133,7 @@ export class OpenChat {
     else {
       // A call that was cut off may have written. A model that was not told would propose it again.
       const reopened = withCallsReopened(last, (call) => this.#canResume(call));
-      state.setMessage(state.messages.length - 1, reopened);
+      if (!toolCallsOf(reopened).every(isAnswered)) state.setMessage(state.messages.length - 1, reopened);
     }
     this.#startTurn(preferences);
   }

@@ -167,3 +167,14 @@ test("a full disk refuses a message, or holds an answer until there is room", as
   expect(model.requests).toHaveLength(asked);
   expect((await chatStore.load(chat.id))!.messages.map(textOf)).toEqual(["Taken", "Hello."]);
 });
+
+test("Retry stores only what it adds", async ({ startEngine, model }) => {
+  const commit = vi.fn(chatStore.commit);
+  const chat = await TestChat.open(startEngine({}, { store: { ...chatStore, commit } }));
+  model.queue(callBash("true"), { error: { status: 400, message: "No" } }, "Done.");
+  await chat.say("Go");
+  commit.mockClear();
+
+  expect(await chat.retry()).toEqual({ answer: "Done." });
+  expect(commit.mock.calls.flatMap(([{ messages }]) => messages?.from ?? [])).toEqual([2]);
+});
