@@ -7,6 +7,9 @@ import { type Experiment, readExperiment } from "@/phoenix/experiments/summary";
 import { nodesOf, readNode } from "@/phoenix/nodes";
 import { subscribe } from "@/phoenix/subscription";
 
+/** Phoenix's own limit. */
+export const MAX_REPETITIONS = 30;
+
 /** Phoenix's `ChatCompletionOverDatasetInput`. */
 export interface StartInput extends Record<string, unknown> {
   datasetId: string;

@@ -5,7 +5,7 @@ import { checkInputs, inputTokensOf } from "@/changes/evaluators/inputs";
 import { neededInputs } from "@/changes/evaluators/revise";
 import { checkKeys, describeCost, loadOf, TYPICAL_REPLY_TOKENS, tokensOf } from "@/changes/experiments/cost";
 import { measureValues, sampleDataset } from "@/changes/experiments/sample";
-import { type StartInput, startExperiment } from "@/changes/experiments/start";
+import { MAX_REPETITIONS, type StartInput, startExperiment } from "@/changes/experiments/start";
 import { type ApplyContext, defineChange } from "@/changes/kind";
 import type { Cell } from "@/changes/preview";
 import { PROMPT_FIELDS_HELP, type PromptContent, promptFields } from "@/changes/prompts/content";
@@ -22,8 +22,6 @@ import { findSplit } from "@/phoenix/datasets";
 import { readAttached } from "@/phoenix/evaluators";
 import { experimentPath, statusOf } from "@/phoenix/experiments/summary";
 import { findNamed } from "@/phoenix/nodes";
-
-const MAX_REPETITIONS = 30;
 
 const schema = z.strictObject({
   dataset: z.string().trim().min(1),
