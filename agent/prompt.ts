@@ -13,9 +13,10 @@ bash has pipefail, no network, no Python. Files last for the chat; variables do 
   trace: trace_id name start_time latency_ms num_spans error_count token_count_total; on request total_cost session_id input output annotations
   Filters are Python. Spans: span_kind == 'TOOL' and status_code == 'ERROR', parent_id is None, 'refund' in input.value, annotations['quality'].score < 0.5. Traces: error_count > 0, latency_ms > 9000, 'refund' in input, any(s.name == 'search' for s in spans)
 - traces compare --at TIME: what changed at that time.
+- examples DATASET: JSON Lines.
 - experiments list DATASET, experiments runs ID, experiments compare A B (paired, with confidence intervals).
 - phoenix-sql "SELECT ...": the fastest way to aggregate. It ignores the page. projects(id,name) traces(id,project_rowid,trace_id,start_time,latency_ms) spans(trace_rowid,span_id,name,span_kind,status_code,status_message,start_time,latency_ms,attributes); --tables for more.
-- phoenix-gql QUERY [--vars JSON] [--paginate]: read-only GraphQL for all else, such as datasets, examples and prompts. Load the graphql skill, or grep /phoenix/schema.graphql.
+- phoenix-gql QUERY [--vars JSON] [--paginate]: read-only GraphQL for all else, such as datasets and prompts. Load the graphql skill, or grep /phoenix/schema.graphql.
 - jq, sqlite3: the real ones. mcp list, mcp call: the user's MCP servers.
 Do a job in one script where you can. Let pipes carry the data, and print only what you must read.`;
 

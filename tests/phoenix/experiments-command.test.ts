@@ -119,3 +119,19 @@ test("the script runs the user's app against Phoenix, whatever its dataset and k
     { name: "mine", runs: 2, errors: 0, scores: { matches_reference: 0.5 } },
   ]);
 }, 180_000);
+
+test("examples prints a whole dataset, or one split, as rows that an edit takes", async () => {
+  const { name } = await createDataset(
+    uniqueName("squares"),
+    range(1_001).map((n) => ({ input: { n }, output: { square: n * n } })),
+  );
+  const rows = await rowsOf(`examples ${name}`);
+  expect(rows).toHaveLength(1_001);
+  expect(rows[3]).toEqual({ id: expect.any(String), input: { n: 3 }, output: { square: 9 }, metadata: {} });
+
+  const desk = await openDesk();
+  const [split, edited] = [uniqueName("held"), { ...rows[3], output: { square: 0 } }];
+  await desk.apply("examples-edit", { dataset: name, examples: [edited] });
+  await desk.apply("split", { dataset: name, add: split, examples: [edited.id] });
+  expect(await rowsOf(`examples ${name} --split ${split}`)).toEqual([edited]);
+});
