@@ -16,7 +16,7 @@ import { toChunkStream } from "./stream";
 import { toolsFor } from "./toolset";
 
 export interface BackendOptions {
-  credentials(provider: ProviderId): Credentials | undefined | Promise<Credentials | undefined>;
+  credentials(provider: ProviderId, request: ParsedRequest): Credentials | undefined | Promise<Credentials | undefined>;
   /** For a request that names no model. */
   defaultModel?: ModelChoice;
   /** A client that acts as the user, for the models that a Phoenix lends. */
@@ -58,7 +58,7 @@ async function connect(choice: ModelChoice, request: ParsedRequest, options: Bac
   const { provider, name } = choice;
   if (provider === "phoenix") return borrowModel(name.trim(), request, options);
   const cacheKey = `perch-${request.mode === "plain" ? "plain" : request.id}`;
-  return connectProvider(provider, name.trim(), (await options.credentials(provider)) ?? {}, cacheKey);
+  return connectProvider(provider, name.trim(), (await options.credentials(provider, request)) ?? {}, cacheKey);
 }
 
 async function runStep(request: ParsedRequest, options: BackendOptions, stop: AbortSignal): Promise<Response> {

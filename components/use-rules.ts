@@ -1,6 +1,6 @@
 import { liveQuery } from "dexie";
 import { create } from "zustand";
-import { onPolicyChange } from "@/extension/policy/changes";
+import { onPolicyChange } from "@/extension/policy/remembered";
 import { readRules } from "@/extension/policy/rules";
 import { readSettings } from "@/extension/settings";
 import { NO_RULES, type Rules } from "@/lib/rules";

@@ -1,15 +1,27 @@
+import { browser } from "wxt/browser";
 import { createBackend } from "@/agent/backend";
+import type { Credentials, ProviderId } from "@/agent/models";
 import { restrictRequest, whyProviderForbidden } from "@/agent/policy";
-import { refuse } from "@/agent/request";
+import { type ParsedRequest, refuse } from "@/agent/request";
 import { serverBackend } from "@/chat/remote/backend";
 import { TeamServer } from "@/chat/remote/team-server";
+import { cached } from "@/lib/cached";
 import { PerchError } from "@/lib/problem";
 import type { Fetch } from "@/lib/remote-fetch";
 import { mergePolicies } from "@/lib/rules";
 import { PhoenixClient } from "@/phoenix/client";
 import { keepBackgroundAlive } from "./keep-alive";
 import { askBrowserPolicy } from "./policy/browser-policy";
-import { readCredentials, readSettings, type Settings } from "./settings";
+import { recentCredentials, recentSettings } from "./recent";
+import { readCredentialsOnTrial, type Settings } from "./settings";
+
+const recentPolicy = cached(askBrowserPolicy, (forget) => browser.storage.onChanged.addListener(forget));
+
+/** A test of new credentials is a plain request, so a chat's steps keep to the saved ones meanwhile. */
+async function credentialsFor(provider: ProviderId, { mode }: ParsedRequest): Promise<Credentials | undefined> {
+  const onTrial = mode === "plain" ? await readCredentialsOnTrial() : {};
+  return onTrial[provider] ?? (await recentCredentials())[provider];
+}
 
 async function keepingAlive(respond: () => Promise<Response>): Promise<Response> {
   const release = keepBackgroundAlive();
@@ -45,7 +57,7 @@ async function forward(request: Request, { url, token }: NonNullable<Settings["b
 /** In the background worker: checks consent and policy, then calls the embedded backend or the one named in settings. */
 export function createBackendFetch(phoenixFetch: (baseUrl: string) => Fetch): Fetch {
   const respond = async (request: Request): Promise<Response> => {
-    const [settings, policy, credentials] = await Promise.all([readSettings(), askBrowserPolicy(), readCredentials()]);
+    const [settings, policy] = await Promise.all([recentSettings(), recentPolicy()]);
     // A team server holds requests to its own policy.
     const rules = mergePolicies([policy]);
     if (rules.off) throw new PerchError("forbidden", rules.off.message);
@@ -63,7 +75,7 @@ export function createBackendFetch(phoenixFetch: (baseUrl: string) => Fetch): Fe
       return forward(request, settings.backend);
     }
     return createBackend({
-      credentials: (provider) => credentials[provider],
+      credentials: credentialsFor,
       defaultModel: settings.model,
       docsUrl: settings.docsUrl,
       restrict: (parsed) => restrictRequest({ ...parsed, model: parsed.model ?? settings.model }, rules),

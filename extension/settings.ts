@@ -87,13 +87,12 @@ export async function tryCredentials(credentials: CredentialsByProvider, test: (
   await navigator.locks.request(TRIAL_LOCK_PREFIX + JSON.stringify(credentials), test);
 }
 
-/** The credentials to call a provider with. */
-export async function readCredentials(): Promise<CredentialsByProvider> {
-  const [saved, { held = [] }] = await Promise.all([readSavedCredentials(), navigator.locks.query()]);
+export async function readCredentialsOnTrial(): Promise<CredentialsByProvider> {
+  const { held = [] } = await navigator.locks.query();
   const onTrial = held.flatMap(({ name }) =>
     name?.startsWith(TRIAL_LOCK_PREFIX) ? [JSON.parse(name.slice(TRIAL_LOCK_PREFIX.length))] : [],
   );
-  return Object.assign(saved, ...onTrial);
+  return Object.assign({}, ...onTrial);
 }
 
 /** `undefined` forgets the provider. */

@@ -5,6 +5,7 @@ import type { EngineHost } from "@/chat/host";
 import { isExtensionPage } from "@/extension/messages";
 import { browserGovernance } from "@/extension/policy/governance";
 import { readProjectNotes, saveProjectNotes } from "@/extension/project-notes";
+import { recentSettings } from "@/extension/recent";
 import { scanStore } from "@/extension/scan-store";
 import { openBrowserShell } from "@/extension/shell";
 import { PerchError } from "@/lib/problem";
@@ -22,7 +23,6 @@ import {
   type TabForHub,
   VIEW_PORT,
 } from "./protocol";
-import { recentSettings } from "./recent-settings";
 import { serveView } from "./view-service";
 
 const BACKGROUND_LOST = "The browser stopped Perch's background worker during the reply. Retry to ask again.";

@@ -1,9 +1,9 @@
 import { secretsOf } from "@/agent/models";
 import type { Preferences } from "@/chat/host";
 import type { TracingPreferences } from "@/chat/tracing/preferences";
+import { recentSettings } from "@/extension/recent";
 import { readSavedCredentials, readSettings, type Settings, updateSettings } from "@/extension/settings";
 import { builtInSkills } from "@/skills/built-in";
-import { recentSettings } from "./recent-settings";
 
 function tracingOf(settings: Settings): TracingPreferences {
   return {

@@ -1,21 +1,25 @@
-import { isEqual, memoize } from "es-toolkit";
+import { isEqual } from "es-toolkit";
 import { database } from "@/extension/database";
+import { onWrite } from "@/extension/recent";
+import { cached } from "@/lib/cached";
 import { LastGood } from "@/lib/last-good";
-import { announcePolicyChange, onPolicyChange } from "./changes";
+
+/** Calls back when a policy, or a Phoenix's switch for its assistant, has changed. */
+export const onPolicyChange = (listener: () => void): (() => void) => onWrite(database.lastGood, listener);
+
+const recentValues = cached(async () => {
+  const values = new Map<string, unknown>();
+  await database.lastGood.each((value, { key }) => values.set(key, value));
+  return values;
+}, onPolicyChange);
 
 /** Last good values that all parts of the extension share, and that outlive a restart of the browser. */
 export function remembered<Value>(topic: string): LastGood<Value> {
-  const read = async (key: string): Promise<Value | undefined> =>
-    (await database.lastGood.get(`${topic} ${key}`)) as Value | undefined;
-  const get = memoize(read);
-  onPolicyChange(() => get.cache.clear());
   return new LastGood({
-    get,
+    get: async (key) => (await recentValues()).get(`${topic} ${key}`) as Value | undefined,
     async set(key, value) {
-      if (isEqual(value, await read(key))) return get.cache.delete(key);
-      await database.lastGood.put(value, `${topic} ${key}`);
-      get.cache.delete(key);
-      announcePolicyChange();
+      const row = `${topic} ${key}`;
+      if (!isEqual(value, await database.lastGood.get(row))) await database.lastGood.put(value, row);
     },
   });
 }

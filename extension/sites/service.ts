@@ -4,7 +4,7 @@ import { browser } from "wxt/browser";
 import { z } from "zod";
 import { database } from "@/extension/database";
 import { isExtensionPage, type Sender } from "@/extension/messages";
-import { onPolicyChange } from "@/extension/policy/changes";
+import { onPolicyChange } from "@/extension/policy/remembered";
 import { readRules } from "@/extension/policy/rules";
 import { releaseHosts } from "@/extension/release-hosts";
 import { readSettings, type Settings } from "@/extension/settings";

@@ -10,10 +10,12 @@ import { events, startCanned } from "@/tests/support/wire";
 
 const getPlatformInfo = vi.hoisted(() => vi.fn());
 const readManaged = vi.hoisted(() => vi.fn(async () => ({})));
+const addListener = vi.hoisted(() => vi.fn());
 vi.mock("wxt/browser", () => ({
-  browser: { runtime: { getPlatformInfo }, storage: { managed: { get: readManaged } } },
+  browser: { runtime: { getPlatformInfo }, storage: { managed: { get: readManaged }, onChanged: { addListener } } },
 }));
 
+const announcePolicy = addListener.mock.calls[0]![0];
 const backend = createBackendFetch(() => fetch);
 
 beforeEach(() => database.clearAll());
@@ -67,6 +69,7 @@ test.for(["ends", "is cancelled"])("the worker is kept alive until the stream %s
 test("the backend holds a request to the browser's policy, whatever the engine sent", async ({ model }) => {
   const under = async (managed: object) => {
     readManaged.mockResolvedValueOnce(managed);
+    announcePolicy();
     return (await step(backend, {})).problem?.message;
   };
   const policy = (rules: object) => ({ policyJson: JSON.stringify(rules) });

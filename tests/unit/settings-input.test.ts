@@ -4,7 +4,7 @@ import { providerForKey, readTypedCredentials } from "@/components/setup/typed-c
 import { readServer, readTokenCount, secretHint } from "@/components/setup/typed-values";
 import { MAX_NOTES_LENGTH, readProjectNotes, saveProjectNotes } from "@/extension/project-notes";
 import {
-  readCredentials,
+  readCredentialsOnTrial,
   readSavedCredentials,
   readSettings,
   saveCredentials,
@@ -73,12 +73,12 @@ describe("a saved secret", () => {
   test("is untouched by a test of another", async () => {
     await saveCredentials("openai", { apiKey: "works" });
     const trial = tryCredentials({ openai: { apiKey: "wrong" } }, async () => {
-      expect(await readCredentials()).toEqual({ openai: { apiKey: "wrong" } });
+      expect(await readCredentialsOnTrial()).toEqual({ openai: { apiKey: "wrong" } });
       expect(await readSavedCredentials()).toEqual({ openai: { apiKey: "works" } });
       throw new Error("refused");
     });
     await expect(trial).rejects.toThrow("refused");
-    expect(await readCredentials()).toEqual({ openai: { apiKey: "works" } });
+    expect(await readCredentialsOnTrial()).toEqual({});
   });
 });
 
