@@ -8,6 +8,8 @@ import type { ChatMessage, ChatRecord, ChatUpdate } from "./types";
 import { currentFiles, listFiles } from "./workspace";
 
 const STREAM_FRAME_MS = 30;
+/** Long enough for a quick tool to answer and the next request to leave, so that one write holds the whole step. */
+const SAVE_BEHIND_MS = 50;
 
 type StateStore = Pick<ChatStore, "sharing" | "load" | "commit" | "delete">;
 
@@ -26,7 +28,17 @@ export class ChatState {
   #notice: Problem | undefined;
   #storeLag: Lag;
   #watcherLag = noLag();
+  /** The reply that is still being written. */
+  #growing: ChatMessage | undefined;
   #savingBehind: Promise<void> | undefined;
+  readonly #saveSoon = throttle(
+    () => {
+      this.#savingBehind = this.save();
+      this.#savingBehind.catch(noop);
+    },
+    SAVE_BEHIND_MS,
+    { edges: ["trailing"] },
+  );
   readonly #watchers = new Set<(update: ChatUpdate) => void>();
   readonly #saving = new Mutex();
   readonly #publishSoon = throttle(() => this.#publish(), STREAM_FRAME_MS);
@@ -81,7 +93,7 @@ export class ChatState {
   }
 
   get unsavedMessages(): ChatCommit["messages"] {
-    return this.#messagesFrom(this.#storeLag.messages);
+    return this.#messagesToStore(this.#storeLag);
   }
 
   /** For a chat in a shared store: how the store's copy becomes this one. */
@@ -138,10 +150,18 @@ export class ChatState {
     this.#changed({ record: true });
   }
 
-  /** Replaces the message at `position`, or appends it there. `streaming` ones reach watchers a frame at a time. */
-  setMessage(position: number, message: ChatMessage, { streaming = false } = {}): void {
+  /** Replaces the message at `position`, or appends it there. Changes in `midTurn` reach watchers a frame at a time. */
+  setMessage(position: number, message: ChatMessage, { midTurn = false } = {}): void {
     this.#messages[position] = message;
-    this.#changed({ messages: position }, streaming);
+    this.#growing = undefined;
+    this.#changed({ messages: position }, midTurn);
+  }
+
+  /** Only watchers get a reply that is still being written: stored, it would pass for a whole one after a crash. */
+  showGrowing(position: number, message: ChatMessage): void {
+    this.#messages[position] = message;
+    this.#growing = message;
+    this.#tellWatchers({ messages: position }, true);
   }
 
   append(message: ChatMessage): void {
@@ -183,6 +203,7 @@ export class ChatState {
 
   /** After a failure the unsaved changes stay, and go with the next save. */
   async save({ answersCalls = false } = {}): Promise<void> {
+    this.#saveSoon.cancel();
     await this.#saving.acquire();
     const lag = this.#storeLag;
     this.#storeLag = noLag();
@@ -209,9 +230,11 @@ export class ChatState {
    */
   async saveBehind(options?: { answersCalls: boolean }): Promise<void> {
     if (this.home?.store?.sharing) return this.save(options);
+    // A step's results join its write. The next step waits for that, so at most one is unstored.
+    if (!options?.answersCalls) this.#saveSoon.flush();
     await this.#savingBehind?.catch(() => this.save());
-    this.#savingBehind = this.save(options);
-    this.#savingBehind.catch(noop);
+    this.#savingBehind = undefined;
+    this.#saveSoon();
   }
 
   /** Empties the chat, which also takes it out of the store. */
@@ -234,7 +257,7 @@ export class ChatState {
       const versions = this.#versions.filter((version) => version.position >= lag.files);
       const files = lag.files < Infinity ? { from: lag.files, items: versions } : undefined;
       const record = this.#record;
-      const messages = this.#messagesFrom(lag.messages);
+      const messages = this.#messagesToStore(lag);
       const version = await store.commit({ record, messages, files, base: this.#base, answersCalls });
       this.#base = { record, version: version ?? undefined };
     }
@@ -270,14 +293,19 @@ export class ChatState {
     return from < Infinity ? { from, items: this.#messages.slice(from) } : undefined;
   }
 
-  #changed(change: Partial<Lag>, streaming = false): void {
-    this.#storeLag = addLag(this.#storeLag, change);
-    this.#tellWatchers(change, streaming);
+  #messagesToStore(lag: Lag): ChatCommit["messages"] {
+    const messages = this.#messagesFrom(lag.messages);
+    return messages && { ...messages, items: messages.items.filter((message) => message !== this.#growing) };
   }
 
-  #tellWatchers(change: Partial<Lag>, streaming = false): void {
+  #changed(change: Partial<Lag>, midTurn = false): void {
+    this.#storeLag = addLag(this.#storeLag, change);
+    this.#tellWatchers(change, midTurn);
+  }
+
+  #tellWatchers(change: Partial<Lag>, midTurn = false): void {
     this.#watcherLag = addLag(this.#watcherLag, change);
-    if (streaming) this.#publishSoon();
+    if (midTurn) this.#publishSoon();
     else queueMicrotask(() => this.#publish());
   }
 

@@ -54,16 +54,15 @@ export async function answerCalls(
 ): Promise<void> {
   const position = state.messages.length - 1;
   const step = state.messages[position];
-  const edit = (change: (message: ChatMessage) => ChatMessage, streaming = false): void => {
+  const edit = (change: (message: ChatMessage) => ChatMessage): void => {
     const message = state.messages[position];
-    if (message && !signal.aborted) state.setMessage(position, change(message), { streaming });
+    if (message && !signal.aborted) state.setMessage(position, change(message), { midTurn: true });
   };
 
   const answer = async (call: ToolCall, letNextCallStart: () => void): Promise<void> => {
     const showDetails = (details: unknown): void =>
-      edit(
-        (message) => withMetadata(message, { details: { ...message.metadata?.details, [call.toolCallId]: details } }),
-        true,
+      edit((message) =>
+        withMetadata(message, { details: { ...message.metadata?.details, [call.toolCallId]: details } }),
       );
     const span = startToolSpan(parent, call);
     const outcome = await runCall(

@@ -170,8 +170,7 @@ class Turn {
     const request = { ...this.#route, id, mode, messages, session, webSearch, toolsOff: preferences.toolsOff };
 
     const step = await callingUnder(span)(host.backend, request, signal, (partial) => {
-      if (partial.parts.some((part) => part.type !== "step-start"))
-        state.setMessage(position, partial, { streaming: true });
+      if (partial.parts.some((part) => part.type !== "step-start")) state.showGrowing(position, partial);
     }).catch((error: unknown) => {
       this.#keepPartialStep(position);
       throw error;
@@ -182,7 +181,7 @@ class Turn {
       if (state.messages.at(-1)?.role === "assistant") return undefined;
       throw new PerchError("provider-failed", "The model sent an empty reply. Retry, or pick another model.");
     }
-    state.setMessage(position, step);
+    state.setMessage(position, step, { midTurn: true });
     const usage = step.metadata?.usage;
     budget.spend(
       usage?.prompt ? usage.prompt - usage.cacheRead + usage.completion : estimateContextTokens(state.messages),

@@ -4,7 +4,7 @@ import { INTERRUPTED } from "@/chat/messages";
 import { chatStore } from "@/extension/chat-store";
 import { database } from "@/extension/database";
 import { phoenixUrl } from "@/tests/support/phoenix";
-import { callBash, callTool } from "@/tests/support/scripted-model";
+import { callBash, callTool, Gate } from "@/tests/support/scripted-model";
 import { TestChat, test } from "./test-chat";
 
 const patiently = { timeout: 30_000, interval: 10 };
@@ -61,6 +61,20 @@ test("after a crash a running call is interrupted, not run again", async ({ mode
   expect(unseen).toHaveBeenLastCalledWith(0);
   expect([chat.record.problem?.kind, chat.calls[0]!.errorText]).toEqual(["interrupted", INTERRUPTED]);
   expect(await chat.retry()).toEqual({ answer: "Going on." });
+});
+
+test("after a crash half a reply does not pass for the answer", async ({ model, startEngine }) => {
+  model.queue({ text: "The first half of it, and then the second half of it.", holdMidway: new Gate() }, "Whole.");
+  const before = await TestChat.open(startEngine());
+  await before.send("Explain");
+  await vi.waitUntil(() => before.texts[1]?.includes("first half"), patiently);
+  await before.engine.configure(before.id, { draft: "Typed, and so stored, in mid-reply" });
+
+  const engine = startEngine();
+  await engine.recover();
+  const chat = await TestChat.open(engine, before.id);
+  expect([chat.record.problem?.kind, chat.texts]).toEqual(["interrupted", ["Explain"]]);
+  expect(await chat.retry()).toEqual({ answer: "Whole." });
 });
 
 test("after a crash a question is still waiting", async ({ model, startEngine }) => {

@@ -9,9 +9,10 @@ import { TestChat, test } from "./test-chat";
 
 const patiently = { timeout: 30_000, interval: 10 };
 
-test("runs a step's calls in order, and stores each step before the next request", async ({ chat, model }) => {
+test("runs a step's calls in order, and stores each step while the model thinks", async ({ chat, model }) => {
   const commands = ["echo one > a.txt", "cat a.txt; exit 3"];
   model.queue({ toolCalls: commands.map((command) => ({ name: "bash", input: { command } })) }, async () => {
+    await vi.waitUntil(async () => (await chatStore.load(chat.id))!.files.length > 0, patiently);
     const stored = await chatStore.load(chat.id);
     return `stored ${stored!.messages.length} messages and ${stored!.files.length} file`;
   });
