@@ -5,7 +5,7 @@ import type { PageContext } from "@/page/context";
 import { pathInPhoenix } from "@/page/routes";
 import { drivePage } from "./drive-page";
 import { parsePageReport } from "./page-report";
-import { PAGE_PORT, tabService, viewService } from "./protocol";
+import { PAGE_PORT, viewService } from "./protocol";
 import { originOf, showsPhoenix, startContentScript } from "./scripts";
 
 /** What is in the tab that a view sits beside, or over. */
@@ -128,7 +128,7 @@ async function highlightQuote(tabId: number, baseUrl: string, quote: string): Pr
 export async function openInPhoenix(baseUrl: string, url: string, quote?: string): Promise<void> {
   const path = pathInPhoenix(baseUrl, url);
   const active = await findTab();
-  const navigating = active && tabService.client(active.id).navigate(baseUrl, path);
-  const tab = (await navigating?.catch(() => false)) ? active : await browser.tabs.create({ url: baseUrl + path });
+  const following = active && drivePage(active.id, baseUrl, "followLink", { path }).then(() => true);
+  const tab = (await following?.catch(() => false)) ? active : await browser.tabs.create({ url: baseUrl + path });
   if (quote && tab?.id !== undefined) void highlightQuote(tab.id, baseUrl, quote);
 }

@@ -87,10 +87,6 @@ export async function runInTab(): Promise<void> {
       if (latest === null) ending.abort();
       else if (latest && !ended.aborted) overlay.apply(latest);
     },
-    async navigate(wanted, path) {
-      if (wanted === baseUrl) void bridge.navigate(baseUrl, path);
-      return wanted === baseUrl;
-    },
   };
   const stopServing = tabService.serve((sender) => (isExtensionPage(sender) ? functions : undefined));
   // A change may have gone unheard while the tab was frozen, or the background worker stopped.

@@ -1,6 +1,6 @@
 import { browser } from "wxt/browser";
 import { z } from "zod";
-import { readSettings } from "@/extension/settings";
+import { recentSettings } from "@/extension/recent";
 import { PerchError } from "@/lib/problem";
 import { clip } from "@/lib/text";
 import { DRIVER_KEY } from "@/page/driver/protocol";
@@ -23,7 +23,7 @@ function askDriver(key: string, origin: string, request: string): unknown {
 /** Calls a function of the page's driver, which is put into the page on first use. The result is not to be trusted. */
 export async function drivePage(tabId: number, baseUrl: string, name: string, input?: unknown): Promise<unknown> {
   const { origin } = new URL(baseUrl);
-  const [tab, { sites }] = await Promise.all([browser.tabs.get(tabId).catch(() => undefined), readSettings()]);
+  const [tab, { sites }] = await Promise.all([browser.tabs.get(tabId).catch(() => undefined), recentSettings()]);
   const lost = (why: string): PerchError =>
     new PerchError("invalid", `This chat's tab ${why}. Send a message from a tab of ${baseUrl} to act there.`);
   if (!tab) throw lost("has been closed");

@@ -25,8 +25,6 @@ export interface BackgroundForTab {
 
 export interface TabFunctions {
   settingsChanged(): void;
-  /** False if the tab is on another Phoenix. */
-  navigate(baseUrl: string, path: string): Promise<boolean>;
 }
 
 export const backgroundForTab = defineService<BackgroundForTab>("background worker for tabs");

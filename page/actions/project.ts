@@ -1,9 +1,9 @@
-import { capitalize } from "es-toolkit";
+import { capitalize, memoize, noop } from "es-toolkit";
 import { z } from "zod";
 import { refuse } from "@/changes/refuse";
-import type { PageContext } from "@/page/context";
 import { type PageState, settled } from "@/page/remote-page";
 import { contextFromUrl, FILTER_PARAMETERS, pathInPhoenix, type Table, tableOf } from "@/page/routes";
+import { timeRangeFromUrl, withTimeRangeOf } from "@/page/time-range";
 import type { PhoenixClient } from "@/phoenix/client";
 import { checkFilter, findProject, type Project } from "@/phoenix/listing/projects";
 import { countSpans } from "@/phoenix/listing/span-pages";
@@ -50,9 +50,16 @@ function hasRange({ context: { timeRange } }: PageState, { last, start, end }: I
   return !(start || end) || (timeRange?.end === end && (!start || timeRange?.start === start));
 }
 
-async function count(phoenix: PhoenixClient, project: Project, on: Table, shown: PageContext): Promise<number> {
-  const { start, end } = shown.timeRange ?? {};
-  const condition = shown.filter?.condition;
+interface Scope {
+  start?: string;
+  end?: string;
+  condition?: string;
+}
+
+const scopeKey = ({ start, end, condition }: Scope): string => [start, end, condition].join();
+
+async function count(phoenix: PhoenixClient, project: Project, on: Table, scope: Scope): Promise<number> {
+  const { start, end, condition } = scope;
   if (on === "spans") return countSpans(phoenix, { project, start, end, spanFilter: condition });
   if (on === "traces") return traceLister(phoenix).count({ project, start, end, traceFilter: condition });
   const { node } = await phoenix.graphql(
@@ -70,7 +77,6 @@ async function show(url: URL, input: Input, context: ActionContext): Promise<Pag
   const { condition } = input;
   const hasFilter = (state: PageState): boolean =>
     condition === undefined || (state.context.filter?.condition ?? "") === condition;
-  setTimeRange(url.searchParams, input);
   const opened = await goTo(pathInPhoenix(phoenix.baseUrl, url.href), context);
   if (condition !== undefined && !hasFilter(opened)) await page.call("setFilter", { condition });
   const shown = await settled(
@@ -96,6 +102,7 @@ const filter = defineAction({
     const openId = objects.find(({ type }) => type === "project")?.id;
     const onlyTime = input.project === undefined && input.on === undefined && input.condition === undefined;
     if (onlyTime && ["projects", "project-metrics"].includes(view)) {
+      setTimeRange(current.searchParams, input);
       await show(current, input, context);
       return undefined;
     }
@@ -108,13 +115,21 @@ const filter = defineAction({
     const fault = input.condition && (await checkFilter(phoenix, project, SUBJECTS[on], input.condition));
     if (fault) refuse(`Phoenix refuses that filter on ${on}, so nothing was set: ${fault}`);
 
-    const url = new URL(`${baseUrl}/projects/${project.id}/${on}`);
-    for (const [name, value] of current.searchParams) {
-      const isKept = name.startsWith("timeRange") || (project.id === openId && name.endsWith("FilterCondition"));
-      if (isKept) url.searchParams.set(name, value);
-    }
+    const url = new URL(withTimeRangeOf(state.url, `${baseUrl}/projects/${project.id}/${on}`));
+    for (const [name, value] of current.searchParams)
+      if (project.id === openId && name.endsWith("FilterCondition")) url.searchParams.set(name, value);
     if (input.condition !== undefined) url.searchParams.set(FILTER_PARAMETERS[on], input.condition);
-    const matches = await count(phoenix, project, on, (await show(url, input, context)).context);
+    setTimeRange(url.searchParams, input);
+
+    // Asked first, the count does not queue behind the page's own queries.
+    const expected = {
+      ...timeRangeFromUrl(url.searchParams, new Date()),
+      condition: url.searchParams.get(FILTER_PARAMETERS[on]) || undefined,
+    };
+    const countIn = memoize((scope: Scope) => count(phoenix, project, on, scope), { getCacheKey: scopeKey });
+    countIn(expected).catch(noop);
+    const { timeRange, filter: shownFilter } = (await show(url, input, context)).context;
+    const matches = await countIn({ ...timeRange, condition: shownFilter?.condition });
     const hint = matches === 0 && on === "spans" && input.condition ? " A misspelt field also matches nothing." : "";
     return `${capitalize(on)} that match: ${matches}.${hint}`;
   },

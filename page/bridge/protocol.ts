@@ -6,8 +6,6 @@ export interface BridgeFunctions {
   /** Until `unwatch`, the stores that it read report their changes. */
   readContext(baseUrl: string): PageContext;
   unwatch(): void;
-  /** `path` is under the root path. */
-  navigate(baseUrl: string, path: string): Promise<void>;
   renewLogin(baseUrl: string): Promise<void>;
 }
 

@@ -1,16 +1,10 @@
 import { connectRpc } from "@/lib/rpc";
 import { readMounted } from "./fibers";
-import { findEvaluatorStore, findPlaygroundStores, findRelay, findRouter } from "./hooks";
+import { findEvaluatorStore, findPlaygroundStores, findRelay } from "./hooks";
 import { BRIDGE_END_EVENT, type BridgeFunctions, type BridgeListener, bridgeChannel } from "./protocol";
 import { readContext } from "./read-context";
 
 const PING = { name: "Ping", operationKind: "query", text: "query Ping{__typename}", id: null, metadata: {} };
-
-async function navigate(baseUrl: string, path: string): Promise<void> {
-  const router = findRouter(readMounted());
-  if (router) await router.navigate(path);
-  else location.assign(baseUrl + path);
-}
 
 /** A refresh token works once, so a refresh of Perch's own could race the page's and sign the user out. */
 async function renewLogin(baseUrl: string): Promise<void> {
@@ -28,7 +22,6 @@ export function serveBridge(): void {
   };
 
   const functions: BridgeFunctions = {
-    navigate,
     renewLogin,
     unwatch,
     readContext(baseUrl) {

@@ -1,3 +1,4 @@
+import { noop } from "es-toolkit";
 import { readMounted } from "@/page/bridge/fibers";
 import { findEvaluatorStore, findRouter, withKeys } from "@/page/bridge/hooks";
 import { playgroundStore } from "./stores";
@@ -5,13 +6,20 @@ import { until } from "./until";
 
 const MAX_ATTEMPTS = 3;
 
+interface Guard {
+  state: string;
+  proceed(): void;
+  reset(): void;
+}
+
 interface Router {
   navigate(to: string | number, options?: { replace: boolean }): Promise<void>;
   state: {
     location: { key: string; pathname: string };
+    historyAction: string;
     navigation: { state: string };
     errors: object | null;
-    blockers: Map<string, { state: string; proceed(): void; reset(): void }>;
+    blockers: Map<string, Guard>;
   };
 }
 
@@ -37,28 +45,43 @@ function isShown(): boolean {
   return navigation.state === "idle" && (shown?.location.key ?? location.key) === location.key;
 }
 
-async function leaveFor(path: string, discard: boolean | undefined): Promise<void> {
-  const from = router().state.location.key;
-  await router().navigate(path);
-  const blocker = [...router().state.blockers.values()].find(({ state }) => state === "blocked");
-  if (blocker && !discard) {
-    blocker.reset();
-    throw new Error("The page has unsaved edits, so it stays open.");
+/** Answers Phoenix's own guard of a draft, and says whether the page is being left. */
+type OnGuard = (guard: Guard) => boolean;
+
+/** Resolves once the new page shows, or the guard has kept the old one. */
+async function leaveFor(path: string, onGuard: OnGuard): Promise<void> {
+  const { pathname } = router().state.location;
+  // A page that rewrites its own address, as the playground does after a save, cancels a navigation under way.
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    const { key } = router().state.location;
+    await router().navigate(path);
+    const { blockers, historyAction, location } = router().state;
+    const guard = [...blockers.values()].find(({ state }) => state === "blocked");
+    if (guard && !onGuard(guard)) return;
+    const isWithinPage = location.key !== key && historyAction === "PUSH" && location.pathname === pathname;
+    await until(`open ${path}`, () => router().state.location.key !== key && isShown());
+    const isThereAlready = isWithinPage || pathname.includes(new URL(path, origin).pathname);
+    if (isThereAlready || router().state.location.pathname !== pathname) return;
   }
-  blocker?.proceed();
-  await until(`open ${path}`, () => router().state.location.key !== from && isShown());
+  throw new Error(`Phoenix stayed on its page instead of opening ${path}.`);
 }
 
-/** Resolves once the new page shows. Only `discard` gets past Phoenix's own guard of a draft. */
+/** As one of Phoenix's own links would: its guard of a draft asks the user. */
+export function followLink({ path }: { path: string }, baseUrl: string): void {
+  if (findRouter(readMounted())) leaveFor(path, () => false).catch(noop);
+  else location.assign(baseUrl + path);
+}
+
+/** Resolves once the new page shows. Only `discard` gets past the guard. */
 export async function navigate({ path, discard }: { path: string; discard?: boolean }): Promise<void> {
-  const from = router().state.location.pathname;
-  const isThereAlready = from.includes(new URL(path, location.origin).pathname);
-  // A page that rewrites its own address, as the playground does after a save, cancels a navigation under way.
-  for (let attempt = 1; ; attempt++) {
-    await leaveFor(path, discard);
-    if (isThereAlready || router().state.location.pathname !== from) break;
-    if (attempt === MAX_ATTEMPTS) throw new Error(`Phoenix stayed on its page instead of opening ${path}.`);
-  }
+  await leaveFor(path, (guard) => {
+    if (!discard) {
+      guard.reset();
+      throw new Error("The page has unsaved edits, so it stays open.");
+    }
+    guard.proceed();
+    return true;
+  });
   if (!router().state.errors) return;
   await router().navigate(-1);
   await until("go back", () => !router().state.errors && isShown());

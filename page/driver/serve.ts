@@ -4,7 +4,7 @@ import { readContext } from "@/page/bridge/read-context";
 import { detectPhoenix } from "@/page/detect";
 import { closeForm, openForm, openFormKind, readForm, testForm, writeForm } from "./evaluator-form";
 import { highlight } from "./highlight";
-import { findUnsaved, navigate, setFilter } from "./navigation";
+import { findUnsaved, followLink, navigate, setFilter } from "./navigation";
 import { assistant, findOperation } from "./operations";
 import { readEvaluators, readPlayground, readRuns, selectEvaluators, startRun, writePlayground } from "./playground";
 import { DRIVER_KEY, HOOKS, type Hook } from "./protocol";
@@ -37,6 +37,7 @@ const readPage = (_input: unknown, baseUrl: string): object => ({
 const functions = {
   readPage,
   navigate,
+  followLink,
   setFilter,
   refresh,
   highlight,

@@ -1,6 +1,6 @@
 import { delay } from "es-toolkit";
 
-const POLL_MS = 50;
+const POLL_MS = 20;
 const PATIENCE_MS = 20_000;
 
 /** Resolves with the first truthy reading. React shows a change some time after it was asked for. */
