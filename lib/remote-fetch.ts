@@ -1,4 +1,4 @@
-import { ReadAhead } from "./read-ahead";
+import { type Piece, ReadAhead } from "./read-ahead";
 import type { Remote } from "./rpc";
 
 export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
@@ -19,7 +19,7 @@ interface ResponseHead {
 /** `fetch` as RPC functions, for text bodies. The caller pulls, so a slow reader holds the sender back. */
 export interface FetchService {
   startFetch(id: string, request: RequestHead): Promise<ResponseHead>;
-  readFetch(id: string): Promise<string | null>;
+  readFetch(id: string): Promise<Piece>;
   abortFetch(id: string): void;
 }
 
@@ -56,9 +56,9 @@ export function serveFetch(fetch: Fetch, closed?: AbortSignal): FetchService {
     },
     async readFetch(id) {
       const reader = open.get(id)?.reader;
-      const text = reader ? await abortOnFailure(id, reader.read()) : null;
-      if (text === null) open.delete(id);
-      return text;
+      const piece = reader ? await abortOnFailure(id, reader.read()) : { text: "", isLast: true };
+      if (piece.isLast) open.delete(id);
+      return piece;
     },
   };
 }
@@ -92,9 +92,10 @@ export function remoteFetch(service: Remote<FetchService>): Fetch {
     const encoder = new TextEncoder();
     const stream = new ReadableStream<Uint8Array>({
       async pull(controller) {
-        const text = await service.readFetch(id).catch(fail);
+        const { text, isLast } = await service.readFetch(id).catch(fail);
         signal.throwIfAborted();
-        if (text !== null) return controller.enqueue(encoder.encode(text));
+        if (text) controller.enqueue(encoder.encode(text));
+        if (!isLast) return;
         release();
         controller.close();
       },

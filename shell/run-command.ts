@@ -23,12 +23,12 @@ const loaders = new Map(
 export const COMMAND_NAMES = [...loaders.keys()];
 
 /** Every file of `commands/` as a command of just-bash. */
-export function bindCommands(script: ScriptContext): CustomCommand[] {
+export function bindCommands(runningScript: () => ScriptContext): CustomCommand[] {
   return [...loaders].map(([name, load]) => ({
     name,
     async execute(words, shell): Promise<ExecResult> {
       const warnings: string[] = [];
-      const context = createContext(script, shell, (message) => warnings.push(`${name}: ${message}`));
+      const context = createContext(runningScript(), shell, (message) => warnings.push(`${name}: ${message}`));
       const output = await dispatch(name, await load(), words, context);
       const { stdout = "", stderr = "", exitCode = 0 } = typeof output === "string" ? { stdout: output } : output;
       // Bytes pass through pipes and redirects without further copies.

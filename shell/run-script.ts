@@ -30,27 +30,33 @@ const EXECUTION_LIMITS = {
 
 const LIMIT_ADVICE = ". Look for an endless loop or recursion, or do the work in jq, awk or sqlite3.";
 
+type Job = Pick<ScriptJob, "script" | "hasStdin">;
+
 /** Has the interpreter's code compiled while the model is still thinking, instead of in its first script. */
 export function warmUpInterpreter(): void {
   void new Bash({ defenseInDepth: false }).exec("set -o pipefail; echo $((1)) | cat > file");
 }
 
-/** Runs a script in a fresh shell: files last from one script to the next, variables and `cd` do not. */
-export async function runScript(
-  job: Pick<ScriptJob, "script" | "hasStdin">,
-  fs: ShellFilesystem,
-  context: ScriptContext,
-): Promise<ShellOutput> {
+/** A fresh shell for one script: files last from one script to the next, variables and `cd` do not. */
+export function prepareShell(fs: ShellFilesystem): (job: Job, context: ScriptContext) => Promise<ShellOutput> {
+  let running: ScriptContext;
   const bash = new Bash({
     fs,
     cwd: WORKSPACE_DIRECTORY,
     env: { HOME: "/home/user", LANG: "C.UTF-8" },
     commands: BUILT_IN_COMMANDS,
-    customCommands: bindCommands(context),
+    customCommands: bindCommands(() => running),
     executionLimits: EXECUTION_LIMITS,
     defenseInDepth: false,
-    sleep: (milliseconds) => context.host.sleep(milliseconds),
+    sleep: (milliseconds) => running.host.sleep(milliseconds),
   });
+  return (job, context) => {
+    running = context;
+    return runScript(bash, job, context);
+  };
+}
+
+async function runScript(bash: Bash, job: Job, context: ScriptContext): Promise<ShellOutput> {
   const readStdin = async (): Promise<string> =>
     needsStdinUpFront(bash.transform(job.script).ast, COMMAND_NAMES)
       ? bytesToByteString(await context.host.readStdin())

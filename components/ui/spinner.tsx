@@ -1,14 +1,15 @@
 import { LoaderCircle } from "lucide-react";
 import type { ReactElement } from "react";
 
-/** It turns in steps, so that a long wait does not repaint on every frame. */
+/** An SVG that turned itself would wake the engine's thread on every frame. Its box is turned by the compositor. */
 export function Spinner({ label }: { label: string }): ReactElement {
   return (
-    <LoaderCircle
-      size={14}
+    <span
       role="progressbar"
       aria-label={label}
-      className="shrink-0 motion-safe:animate-[spin_1s_steps(12)_infinite]"
-    />
+      className="inline-flex size-3.5 shrink-0 motion-safe:animate-[spin_1s_steps(12)_infinite]"
+    >
+      <LoaderCircle size={14} />
+    </span>
   );
 }

@@ -72,6 +72,8 @@ async function launch({ profile, headless, args = [] }: BrowserOptions): Promise
     executablePath: requireBrowser(),
     headless,
     viewport: null,
+    // Playwright would overrule both the person's choice and a flag.
+    reducedMotion: null,
     ...(!headless && FOR_A_PERSON),
     ignoreDefaultArgs: ["--disable-extensions"],
     args: [

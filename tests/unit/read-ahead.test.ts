@@ -12,12 +12,12 @@ test("joins the chunks that have come, and fails only after them", async () => {
   const reader = new ReadAhead(stream);
   const first = reader.read();
   for (const chunk of ["", "a"]) source.enqueue(chunk);
-  expect(await first).toBe("a");
+  expect(await first).toEqual({ text: "a", isLast: false });
   for (const chunk of ["b", "c"]) source.enqueue(chunk);
   await setImmediate();
   source.error(new Error("Cut"));
   await setImmediate();
-  expect(await reader.read()).toBe("bc");
+  expect(await reader.read()).toEqual({ text: "bc", isLast: false });
   await expect(reader.read()).rejects.toThrow("Cut");
 });
 
@@ -30,6 +30,12 @@ test("stays a bounded way ahead of its reader, and ends with the stream", async 
   await setImmediate();
   expect(pulls).toBeLessThan(6);
   let length = 0;
-  for (let text = await reader.read(); text !== null; text = await reader.read()) length += text.length;
+  for (let isLast = false; !isLast;) {
+    await setImmediate();
+    const piece = await reader.read();
+    expect(piece.text).not.toBe("");
+    length += piece.text.length;
+    isLast = piece.isLast;
+  }
   expect(length).toBe(2_000_000);
 });
