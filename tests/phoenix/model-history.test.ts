@@ -1,10 +1,15 @@
 import "fake-indexeddb/auto";
-import { describe, expect, onTestFinished } from "vitest";
+import { describe, expect, onTestFinished, vi } from "vitest";
+import { z } from "zod";
 import type { ModelChoice } from "@/agent/models";
+import { isWaiting } from "@/changes/change";
 import { ChatEngine } from "@/chat/engine";
+import { toolCallsOf } from "@/chat/messages";
+import { changeStore } from "@/extension/change-store";
 import { chatStore } from "@/extension/chat-store";
 import { backendAt, MODELS, TEST_KEY } from "@/tests/support/backend";
-import { phoenixUrl } from "@/tests/support/phoenix";
+import { phoenix, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
+import { proposePrompt } from "@/tests/support/sample-changes";
 import { callBash, callTool, Gate, type ScriptedModel } from "@/tests/support/scripted-model";
 import { test } from "@/tests/support/vitest";
 import {
@@ -12,6 +17,7 @@ import {
   events,
   SIGNATURE,
   SIGNED_CALLS,
+  signedCalls,
   startCanned,
   THOUGHT,
   WEB_SEARCHES,
@@ -31,6 +37,7 @@ async function openChat(model: ScriptedModel, choice: ModelChoice) {
   const newEngine = () =>
     new ChatEngine({
       store: chatStore,
+      changeStore,
       backend: (url, init) => backend(new Request(url, init)),
       phoenix: (baseUrl) => ({ baseUrl, fetch }),
       openShell: openTestShell,
@@ -106,6 +113,21 @@ describe.each(FAMILIES)("a failed call that %s signed", (author) => {
       if (reader !== "compatible") expect(messages[1]!.tool_calls![0]!.id, reader).toMatch(/^[\w-]+$/);
     }
   });
+
+  test.for([
+    ["its input was refused", signedCalls("bash", { command: 7 })],
+    ["its tool threw", signedCalls("load_skill", { name: "missing" })],
+  ] as const)("keeps its signature after reopening when %s", async ([, calls], { model }) => {
+    const chat = await openChat(model, MODELS[author]);
+    chat.canned.replies.push(calls[author]);
+    model.always("Done");
+    await chat.say("Read it");
+    expect((await chatStore.load(chat.id))!.messages.flatMap(toolCallsOf)).toMatchObject([{ state: "output-error" }]);
+    await chat.reopen();
+    expect((await chat.say("Go on")).answer).toBe("Done");
+    expect(model.requests).toHaveLength(2);
+    for (const { raw } of model.requests) expect(raw).toContain(`:"${SIGNATURE}"`);
+  });
 });
 
 test("one provider's web search is not sent to another", async ({ model }) => {
@@ -134,19 +156,30 @@ test("reasoning that a Stop cut off is sent to no model", async ({ model }) => {
   for (const { raw } of model.requests) expect(raw).not.toContain("Pondering");
 });
 
-test("an overload after a write shows its reason, and Retry does not repeat the write", async ({ model }) => {
+test("an overload in the stream after an approved write shows its reason, and Retry does not repeat the write", async ({
+  model,
+}) => {
+  const name = uniqueName("prompt");
   const chat = await openChat(model, MODELS.anthropic);
   model.queue(() => {
     chat.canned.replies.push(
       events(anthropicStart, { type: "error", error: { type: "overloaded_error", message: "Overloaded" } }),
     );
-    return callBash("echo written >> log.txt");
+    return callBash(`echo written >> log.txt; ${proposePrompt(name, "One")}`);
   }, "Done");
-  expect((await chat.say("Write")).record.problem?.message).toContain("Anthropic is overloaded");
+  const { changes } = chat.engine();
+  const listChanges = () => changes.listChanges({ phoenix: phoenixUrl, chatId: chat.id });
+  const turn = chat.say("Write");
+  const { id, revision } = await vi.waitUntil(async () => (await listChanges()).find(isWaiting), { timeout: 30_000 });
+  await changes.acceptChange(id, revision);
+  expect((await turn).record.problem?.message).toContain("Anthropic is overloaded");
 
   await chat.engine().retry(chat.id);
   expect((await chat.engine().whenIdle(chat.id)).answer).toBe("Done");
   expect(model.requests[1]!.messages.at(-1)!.role).toBe("tool");
+  expect(model.requests[1]!.lastText).toContain("Applied: ");
+  expect(await listChanges()).toMatchObject([{ state: "applied" }]);
+  expect((await phoenix.rest(z.any(), `/v1/prompts/${name}/versions`)).data).toHaveLength(1);
   expect((await chat.engine().runScript(chat.id, "cat log.txt")).stdout).toBe("written\n");
 });
 

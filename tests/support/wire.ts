@@ -91,62 +91,65 @@ function bedrockReply(...items: [type: string, payload: object][]): Canned {
 export const SIGNATURE = "U2lnbmVk+/8=";
 export const THOUGHT = "Let me look.";
 
-const input = { command: "cat missing.txt" };
-const json = JSON.stringify(input);
-
-/** For each family of providers: signed reasoning, then a call that fails. 900 of its 1,000 input tokens were cached. */
-export const SIGNED_CALLS = {
-  anthropic: anthropicReply(
-    "tool_use",
-    [
-      { type: "thinking", thinking: "" },
-      { type: "thinking_delta", thinking: THOUGHT },
-      { type: "signature_delta", signature: SIGNATURE },
-    ],
-    [
-      { type: "tool_use", id: "toolu_01", name: "bash", input: {} },
-      { type: "input_json_delta", partial_json: json },
-    ],
-  ),
-  openai: responsesReply([
-    [{ type: "reasoning", id: "rs_1", encrypted_content: SIGNATURE }],
-    [{ type: "function_call", id: "fc_1", call_id: "call_1", name: "bash", arguments: json, status: "completed" }],
-  ]),
-  google: geminiReply([
-    { text: THOUGHT, thought: true },
-    { functionCall: { name: "bash", args: input }, thoughtSignature: SIGNATURE },
-  ]),
-  bedrock: bedrockReply(
-    ["contentBlockDelta", { contentBlockIndex: 0, delta: { reasoningContent: { text: THOUGHT } } }],
-    ["contentBlockDelta", { contentBlockIndex: 0, delta: { reasoningContent: { signature: SIGNATURE } } }],
-    ["contentBlockStop", { contentBlockIndex: 0 }],
-    ["contentBlockStart", { contentBlockIndex: 1, start: { toolUse: { toolUseId: "tooluse_1", name: "bash" } } }],
-    ["contentBlockDelta", { contentBlockIndex: 1, delta: { toolUse: { input: json } } }],
-    ["contentBlockStop", { contentBlockIndex: 1 }],
-  ),
-  // As Gemini signs a call behind an OpenAI-compatible gateway, under an id in Kimi's style.
-  compatible: events(
-    { choices: [{ delta: { reasoning_content: THOUGHT } }] },
-    {
-      choices: [
-        {
-          delta: {
-            tool_calls: [
-              {
-                index: 0,
-                id: "functions.bash:0",
-                function: { name: "bash", arguments: json },
-                extra_content: { google: { thought_signature: SIGNATURE } },
-              },
-            ],
-          },
-          finish_reason: "tool_calls",
-        },
+/** For each family of providers: signed reasoning, then this call. 900 of its 1,000 input tokens were cached. */
+export function signedCalls(name: string, input: object) {
+  const json = JSON.stringify(input);
+  return {
+    anthropic: anthropicReply(
+      "tool_use",
+      [
+        { type: "thinking", thinking: "" },
+        { type: "thinking_delta", thinking: THOUGHT },
+        { type: "signature_delta", signature: SIGNATURE },
       ],
-      usage: { prompt_tokens: 1000, completion_tokens: 5, prompt_tokens_details: { cached_tokens: 900 } },
-    },
-  ),
-};
+      [
+        { type: "tool_use", id: "toolu_01", name, input: {} },
+        { type: "input_json_delta", partial_json: json },
+      ],
+    ),
+    openai: responsesReply([
+      [{ type: "reasoning", id: "rs_1", encrypted_content: SIGNATURE }],
+      [{ type: "function_call", id: "fc_1", call_id: "call_1", name, arguments: json, status: "completed" }],
+    ]),
+    google: geminiReply([
+      { text: THOUGHT, thought: true },
+      { functionCall: { name, args: input }, thoughtSignature: SIGNATURE },
+    ]),
+    bedrock: bedrockReply(
+      ["contentBlockDelta", { contentBlockIndex: 0, delta: { reasoningContent: { text: THOUGHT } } }],
+      ["contentBlockDelta", { contentBlockIndex: 0, delta: { reasoningContent: { signature: SIGNATURE } } }],
+      ["contentBlockStop", { contentBlockIndex: 0 }],
+      ["contentBlockStart", { contentBlockIndex: 1, start: { toolUse: { toolUseId: "tooluse_1", name } } }],
+      ["contentBlockDelta", { contentBlockIndex: 1, delta: { toolUse: { input: json } } }],
+      ["contentBlockStop", { contentBlockIndex: 1 }],
+    ),
+    // As Gemini signs a call behind an OpenAI-compatible gateway, under an id in Kimi's style.
+    compatible: events(
+      { choices: [{ delta: { reasoning_content: THOUGHT } }] },
+      {
+        choices: [
+          {
+            delta: {
+              tool_calls: [
+                {
+                  index: 0,
+                  id: "functions.bash:0",
+                  function: { name, arguments: json },
+                  extra_content: { google: { thought_signature: SIGNATURE } },
+                },
+              ],
+            },
+            finish_reason: "tool_calls",
+          },
+        ],
+        usage: { prompt_tokens: 1000, completion_tokens: 5, prompt_tokens_details: { cached_tokens: 900 } },
+      },
+    ),
+  };
+}
+
+/** The call's command fails. */
+export const SIGNED_CALLS = signedCalls("bash", { command: "cat missing.txt" });
 
 export const SOURCE = { url: "https://example.com/evals", title: "A guide to evals" };
 

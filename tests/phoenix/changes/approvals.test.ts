@@ -72,6 +72,7 @@ test("a sub-agent's write is refused at once, even in bypass", async ({ chat, mo
   );
   await chat.say("Delegate it.");
   expect(model.requests[2]!.lastText).toContain("a sub-agent cannot change anything");
+  expect(model.requests[1]!.toolNames, "nor can it act on the page").not.toContain("page");
   expect(await changesOf(chat)).toEqual([]);
 });
 

@@ -80,6 +80,7 @@ test("gives up after three overflows, and a larger model goes on", async ({ chat
 
   expect((await chat.say("Hello")).problem?.message).toMatch(/Pick a larger model/);
   expect(model.requests.filter((request) => !isSummaryRequest(request))).toHaveLength(3);
+  expect(model.requests.filter(isSummaryRequest), "one between each two tries").toHaveLength(2);
   await chat.engine.configure(chat.id, { model: { provider: "openai-compatible", name: "large" } });
   expect(await chat.retry()).toEqual({ answer: "Fits." });
 });

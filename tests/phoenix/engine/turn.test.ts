@@ -1,6 +1,6 @@
 import { textOf } from "@/chat/messages";
 import "fake-indexeddb/auto";
-import { expect, vi } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { INTERRUPTED } from "@/chat/messages";
 import { chatStore } from "@/extension/chat-store";
 import { createDataset, uniqueName } from "@/tests/support/phoenix";
@@ -62,6 +62,28 @@ test("a cut stream keeps the finished steps, and Retry repeats none of them", as
   expect(await chat.retry()).toEqual({ answer: "Whole." });
   expect(chat.texts).toEqual(["Go", "Whole."]);
   expect(await chat.sh("cat log")).toBe("run\n");
+});
+
+test("waits through 45 seconds of silence, and ends one of over ten minutes with a Retry that works", async ({
+  chat,
+  model,
+}) => {
+  vi.useFakeTimers({ toFake: ["Date", "setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const [slow, never] = [new Gate(), new Gate()];
+  model.queue({ text: "Worth the wait.", hold: slow }, { text: "Too late.", hold: never }, "At once.");
+
+  await chat.send("Think hard");
+  await slow.reached;
+  await vi.advanceTimersByTimeAsync(45_000);
+  slow.release();
+  expect(await chat.settle()).toEqual({ answer: "Worth the wait." });
+
+  await chat.send("Think harder");
+  await never.reached;
+  await vi.advanceTimersByTimeAsync(11 * 60_000);
+  expect((await chat.settle()).problem?.message).toMatch(/sent nothing for 10 minutes.*Retry/);
+  expect(await chat.retry()).toEqual({ answer: "At once." });
 });
 
 test("an empty reply is a problem, not an answer", async ({ chat, model }) => {
