@@ -1,7 +1,8 @@
+import { findConfig } from "@/changes/annotations/configs";
 import { accept, changeCard } from "@/tests/support/cards";
 import { openOverlay } from "@/tests/support/page";
 import { askUntil, button, conversation, expectAccessible, startCommand } from "@/tests/support/panel";
-import { phoenixUrl, uniqueName } from "@/tests/support/phoenix";
+import { phoenix, phoenixUrl, uniqueName } from "@/tests/support/phoenix";
 import { ask, expect, messageBox, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import {
   newProject,
@@ -87,6 +88,35 @@ test("cards show the real diff, wait in sight through a restart, and are edited,
 
   await button(panel, "Branch from here").last().click();
   await expect(edit()).toContainText("From the chat that this one was copied from");
+});
+
+test("the cards of two calls in one step wait together with no spinner, and are decided in any order", async ({
+  ready,
+  model,
+}) => {
+  const [first, second] = [uniqueName("config"), uniqueName("config")];
+  const proposeConfig = (name: string) =>
+    callBash(`propose annotation-config '${JSON.stringify({ name, labels: ["yes", "no"] })}'`).toolCalls!;
+  model.queue({ toolCalls: [first, second].flatMap(proposeConfig) }, "Done.");
+  const { panel } = await ready();
+  const expectWaiting = async (...names: string[]) => {
+    for (const name of names) {
+      await expect(changeCard(panel, name)).toContainText(/Waiting for you.*yes/s);
+      await expect(button(changeCard(panel, name), "Accept")).toBeVisible();
+    }
+    await expect(panel.getByRole("progressbar")).toHaveCount(0);
+  };
+  await ask(panel, "Make both.");
+  await expectWaiting(first, second);
+
+  await accept(changeCard(panel, second));
+  await expect(changeCard(panel, second)).toContainText("Applied");
+  await expectWaiting(first);
+  await button(changeCard(panel, first), "Reject").click();
+  await changeCard(panel, first).getByRole("textbox", { name: "Reason" }).press("Enter");
+  await expect(conversation(panel)).toContainText("Done.");
+  expect(await findConfig(phoenix, first)).toBeUndefined();
+  expect(await findConfig(phoenix, second)).toBeDefined();
 });
 
 test("bypass applies at once, and Undo works from a card, the list and a rewind, or says why not @long", async ({

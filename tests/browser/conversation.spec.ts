@@ -198,10 +198,13 @@ test("a long chat opens at its end, and follows a reply unless the user has scro
   await panel.mouse.wheel(0, -1500);
   await expect(log.getByText("Line 50.")).toBeInViewport();
   await expect(button(panel, "Go to the end")).toBeVisible();
+  // Hovering waits until the scroll has come to rest.
+  await log.getByText("Line 50.").hover();
+  const place = await log.getByText("Line 50.").boundingBox();
   first.release();
   await second.reached;
   await expect(log.getByText("Line 200.")).toBeAttached();
-  await expect(log.getByText("Line 50.")).toBeInViewport();
+  expect(await log.getByText("Line 50.").boundingBox()).toEqual(place);
 
   await panel.mouse.wheel(0, 100_000);
   await expect(log.getByRole("progressbar")).toBeInViewport();

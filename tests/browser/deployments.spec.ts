@@ -2,10 +2,11 @@ import type { Page } from "@playwright/test";
 import { EXTENSION_FOLDER } from "@/scripts/lib/perch-browser";
 import { changeCard } from "@/tests/support/cards";
 import { chips, launcher, openOverlay } from "@/tests/support/page";
+import { button } from "@/tests/support/panel";
 import { failedRefund, loadTrace, phoenixUrl, spanNodeId, uniqueName } from "@/tests/support/phoenix";
 import { ask, expect, messageBox, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import { startProxy } from "@/tests/support/proxy";
-import { callBash, Gate } from "@/tests/support/scripted-model";
+import { callBash, callTool, Gate } from "@/tests/support/scripted-model";
 
 const WHO_AM_I = "phoenix-gql '{viewer{username}}'";
 
@@ -13,32 +14,49 @@ const WHO_AM_I = "phoenix-gql '{viewer{username}}'";
 const mark = (page: Page) => page.evaluate(() => document.documentElement.setAttribute("data-mark", "kept"));
 const expectNoReload = (page: Page) => expect(page.locator("html")).toHaveAttribute("data-mark", "kept");
 
-test("under a root path with login: links, an expired token, and being signed out", async ({
+test("under a root path with login: detection, links, an expired token, and being signed out", async ({
   perch,
   secured,
-  ready,
   model,
 }) => {
   const trace = await loadTrace(failedRefund, secured.seeder);
   await secured.signIn(perch.context, "member");
+  await perch.useModel(model);
+  await perch.allowWhenAsked(secured.url);
   // This page sends no requests of its own, so each refresh is one that Perch asked for.
-  const { page, panel } = await ready(PLAIN_PAGE, { baseUrl: secured.url });
+  const page = await perch.openTab(secured.url + PLAIN_PAGE);
   await page.getByRole("link", { name: "Support" }).first().waitFor();
+  await perch.clickToolbarButton(page);
+  const panel = await perch.panel();
+  await expect(launcher(page)).toBeAttached();
+  await expect(messageBox(panel)).toBeEditable();
   await mark(page);
   const refreshes: string[] = [];
   perch.context.on("request", (request) => request.url().endsWith("/auth/refresh") && refreshes.push(request.url()));
 
-  const query = callBash(WHO_AM_I).toolCalls![0];
-  const expired = new Gate();
-  model.queue(
-    { toolCalls: [query, query, query], hold: expired },
-    `See [the trace](/redirects/traces/${trace.traceId}).`,
+  // A step's calls run in turn, so it takes sub-agents to send three queries at once. None leaves before the third.
+  const tasks = ["One", "Two", "Three"].map((title) => ({ title, task: "Look me up" }));
+  const [expired, together] = [new Gate(), new Gate()];
+  let queries = 0;
+  await page.route(`${secured.url}/graphql`, async (route) => {
+    if (route.request().postData()?.includes("{viewer{username}}")) {
+      if (++queries === tasks.length) together.release();
+      await together.pass();
+    }
+    await route.continue();
+  });
+  model.queue(callTool("delegate", { tasks }), ...tasks.map(() => ({ ...callBash(WHO_AM_I), hold: expired })));
+  model.always(({ toolNames, lastText }) =>
+    toolNames.includes("delegate") ? `See [the trace](/redirects/traces/${trace.traceId}).` : lastText,
   );
   await ask(panel, "Who am I?");
-  await model.request(0);
+  await model.request(tasks.length);
   await perch.context.clearCookies({ name: "phoenix-access-token" });
   expired.release();
-  expect((await model.request(1)).text.match(/test-member/g)).toHaveLength(3);
+  await expect(panel.getByRole("link", { name: "the trace" })).toBeVisible();
+  await page.unrouteAll();
+  expect(queries).toBeGreaterThanOrEqual(tasks.length);
+  expect(model.requests.at(-1)!.lastText.match(/test-member/g)).toHaveLength(3);
   expect(refreshes).toEqual([`${secured.url}/auth/refresh`]);
 
   await panel.getByRole("link", { name: "the trace" }).click();
@@ -88,6 +106,9 @@ test("two Phoenixes on one origin share nothing, and work goes on with no tab of
   await page.goto(`${proxy.url}/s/blue/support`);
   await expect(panel.getByText("Noted in red.")).toBeHidden();
   await expect(chips(panel)).toHaveCount(0);
+  await button(panel, "History").click();
+  await expect(panel.getByRole("region", { name: "History" })).toContainText("No chats");
+  await button(panel, "History").click();
   const tabClosed = new Gate();
   const script = "cat colour.txt; phoenix-gql 'query FromBlue {projectCount}'";
   model.queue({ ...callBash(script), hold: tabClosed }, "Nothing in blue.");
@@ -117,6 +138,9 @@ test("two Phoenixes on one origin share nothing, and work goes on with no tab of
     const link = (name: string) => changeCard(panel, name).getByRole("link", { name: spanId });
     const url = `${proxy.url}/s/red${trace.path}?selectedSpanNodeId=${encodeURIComponent(nodeId)}`;
     for (const name of ["by_node", "by_hex"]) await expect(link(name)).toHaveAttribute("href", url);
+    await link("by_hex").click();
+    await expect(page).toHaveURL((at) => at.href.startsWith(`${proxy.url}/s/red${trace.path}?`));
+    await expect(chips(panel)).toContainText([trace.traceId.slice(0, 8), "refund_order"]);
   });
   await proxy.close();
 });

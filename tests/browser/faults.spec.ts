@@ -1,12 +1,15 @@
+import { MODELS } from "@/tests/support/backend";
 import { loadTrace, phoenixUrl } from "@/tests/support/phoenix";
 import { ask, expect, messageBox, PLAIN_PAGE, test } from "@/tests/support/playwright";
 import { callBash, Gate } from "@/tests/support/scripted-model";
+import { startCanned } from "@/tests/support/wire";
 
 const LONG_ANSWER = "The refund tool failed, and the agent told the customer that all was well. The end.";
 
 test("each failure names its cause and the next step, and the chat and the draft survive it", async ({
   ready,
   model,
+  perch,
   phoenixProxy,
 }) => {
   const trace = await loadTrace();
@@ -44,6 +47,17 @@ test("each failure names its cause and the next step, and the chat and the draft
   await retry();
   await expect(panel.getByText(/The shell said:.*endless loop/s)).toBeVisible({ timeout: 60_000 });
   expect(model.requests.at(-1)!.text).toMatch(/Why did this fail\?.*The end\..*And now\?/s);
+
+  await test.step("Ollama's empty 403 names this extension's origin", async () => {
+    const ollama = await startCanned({ status: 403, body: "" });
+    await perch.grant(ollama.url);
+    await perch.saveCredentials("ollama", { baseUrl: ollama.url });
+    await perch.saveSettings({ model: MODELS.ollama });
+    await ask(panel, "And you?");
+    await expect(notice).toContainText(`Set OLLAMA_ORIGINS=chrome-extension://${perch.extensionId} in`);
+    expect(ollama.requests).toHaveLength(1);
+    await ollama.close();
+  });
 });
 
 test("a turn outlives its panel, its tab and the service worker, and shows on the badge", async ({

@@ -33,6 +33,7 @@ test("the Worker runs jq, sqlite3 and mcp on Phoenix's data, and Stop ends an en
   await messageBox(panel).fill("Still here");
   await panel.getByRole("tab", { name: "Terminal" }).click();
   await stop.click();
+  await expect(stop).toBeHidden({ timeout: 2_000 });
   await run(`sqlite3 s.db "select 'kept ' || count(*) from s"`);
   await expect(output).toContainText(`kept ${trace.spans.length}`);
 });
