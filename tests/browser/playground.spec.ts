@@ -110,6 +110,20 @@ test("the playground is edited, run and saved through cards, and never over the 
     expect(JSON.stringify(data)).toMatch(/You are a careful chatbot.*"temperature":0.25.*look_up.*verdict/);
   });
 
+  await test.step("an edit is out of date too once the user has picked another provider", async () => {
+    const result = await act([["edit_prompt", { edits: [{ old: "chatbot", new: "sailor" }] }]], async () => {
+      await expect(card("Edit the playground")).toContainText("sailor");
+      await page.getByRole("button").filter({ hasText: "scripted" }).click();
+      await page.getByPlaceholder("Search models...").fill("gpt-4o");
+      // Built-in providers are listed after custom ones.
+      await page.getByRole("menu").getByText("gpt-4o", { exact: true }).last().click();
+      await accept(card("Edit the playground"));
+    });
+    expect(result).toMatch(/Out of date.*model: "\w+:gpt-4o"/s);
+    await expect(card("Edit the playground")).toContainText(/out of date/i);
+    await expect(editor("sailor")).toHaveCount(0);
+  });
+
   await test.step("instances are added and removed", async () => {
     const result = await approve(["edit_prompt", { copy: true, load: saved.name }], "Load prompt");
     await expect(editor("Translate")).toBeVisible();
