@@ -1,6 +1,7 @@
 import { chunk, groupBy, sumBy } from "es-toolkit";
 import { z } from "zod";
 import type { PhoenixClient, RestOptions } from "./client";
+import { restPages } from "./pages";
 import { IDS_PER_LOOKUP, lookUp, type Target } from "./trace-lookup";
 import { type Annotation, type Recording, type Span, spanSchema } from "./transcript/types";
 
@@ -126,19 +127,13 @@ export function sizeOf({ attributes }: Span): number {
   return sumBy(Object.values(attributes), (value) => (typeof value === "string" ? value.length : 0));
 }
 
-async function* pages<Item>(
+function pages<Item>(
   phoenix: PhoenixClient,
   itemSchema: z.ZodType<Item>,
   path: string,
   query: RestOptions["query"],
 ): AsyncGenerator<Item[], undefined> {
-  const pageSchema = z.object({ data: z.array(itemSchema), next_cursor: z.string().nullable() });
-  let cursor: string | undefined;
-  do {
-    const page = await phoenix.rest(pageSchema, path, { query: { ...query, limit: PAGE_SIZE, cursor } });
-    yield page.data;
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
+  return restPages(phoenix, itemSchema, path, { ...query, limit: PAGE_SIZE });
 }
 
 function toRecording({ project, session, traces }: Target, batch: Batch): Recording {

@@ -2,12 +2,13 @@ import { z } from "zod";
 import type { PhoenixClient } from "@/phoenix/client";
 import { exampleContentSchema } from "@/phoenix/datasets";
 import { nodesOf } from "@/phoenix/nodes";
+import { followPages, PAGE_INFO, pageOf } from "@/phoenix/pages";
 import type { Experiment } from "./summary";
 
 const PAGE_SIZE = 500;
 
 const QUERY = `query($id: ID!, $version: ID!, $after: String) { node(id: $id) { ... on Experiment {
-  runs(first: ${PAGE_SIZE}, after: $after) { pageInfo { hasNextPage endCursor } edges { node {
+  runs(first: ${PAGE_SIZE}, after: $after) { ${PAGE_INFO} edges { node {
     id repetitionNumber traceId output error latencyMs
     example { id revision(datasetVersionId: $version) { input output metadata } }
     annotations(first: 200) { edges { node { name label score explanation error } } } } } } } } }`;
@@ -34,23 +35,11 @@ const runSchema = z.object({
 
 export type Run = z.infer<typeof runSchema>;
 
-const pageSchema = z.object({
-  node: z.object({
-    runs: z.object({
-      pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-      edges: z.array(z.object({ node: runSchema })),
-    }),
-  }),
-});
+const pageSchema = z.object({ node: z.object({ runs: pageOf(runSchema) }) });
 
-export async function* runPages(phoenix: PhoenixClient, { id, datasetVersion }: Experiment): AsyncGenerator<Run[]> {
-  let after: string | undefined;
-  do {
-    const { node } = await phoenix.graphql(pageSchema, QUERY, { id, version: datasetVersion.id, after });
-    const { edges, pageInfo } = node.runs;
-    yield edges.map((edge) => edge.node);
-    after = (pageInfo.hasNextPage && pageInfo.endCursor) || undefined;
-  } while (after);
+export function runPages(phoenix: PhoenixClient, { id, datasetVersion }: Experiment): AsyncGenerator<Run[]> {
+  const variables = { id, version: datasetVersion.id };
+  return followPages(async (after) => (await phoenix.graphql(pageSchema, QUERY, { ...variables, after })).node.runs);
 }
 
 const plainReplySchema = z.object({

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
+import { followPages, PAGE_INFO, pageOf } from "@/phoenix/pages";
 
 const projectSchema = z.object({
   id: z.string(),
@@ -16,21 +17,10 @@ const PROJECT_FIELDS = "id name startTime endTime";
 const NAMES_SHOWN = 20;
 
 export async function listProjects(phoenix: PhoenixClient): Promise<Project[]> {
-  const pageSchema = z.object({
-    projects: z.object({
-      edges: z.array(z.object({ node: projectSchema })),
-      pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-    }),
-  });
-  const query = `query($after: String) { projects(first: 1000, after: $after) { edges { node { ${PROJECT_FIELDS} } } pageInfo { hasNextPage endCursor } } }`;
-  const found: Project[] = [];
-  let after: string | null = null;
-  do {
-    const { projects }: z.infer<typeof pageSchema> = await phoenix.graphql(pageSchema, query, { after });
-    found.push(...projects.edges.map(({ node }) => node));
-    after = projects.pageInfo.hasNextPage ? projects.pageInfo.endCursor : null;
-  } while (after);
-  return found;
+  const schema = z.object({ projects: pageOf(projectSchema) });
+  const query = `query($after: String) { projects(first: 1000, after: $after) { edges { node { ${PROJECT_FIELDS} } } ${PAGE_INFO} } }`;
+  const pages = followPages(async (after) => (await phoenix.graphql(schema, query, { after })).projects);
+  return (await Array.fromAsync(pages)).flat();
 }
 
 /** By its name or its node id, and failing that by its name in any letter case. */

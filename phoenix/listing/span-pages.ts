@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { PhoenixClient } from "@/phoenix/client";
+import { followPages, PAGE_INFO, pageOf, restPages } from "@/phoenix/pages";
 import { PAGE_SIZE, type Selection } from "./selection";
 import { tracesOfSessions } from "./sessions";
 
@@ -12,14 +13,7 @@ export interface SpanQuery {
   pageSize?: number;
 }
 
-const pageSchema = z.object({
-  node: z.object({
-    spans: z.object({
-      edges: z.array(z.object({ node: z.custom<SpanNode>() })),
-      pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
-    }),
-  }),
-});
+const pageSchema = z.object({ node: z.object({ spans: pageOf(z.custom<SpanNode>()) }) });
 
 export async function* spanPages(
   phoenix: PhoenixClient,
@@ -35,14 +29,9 @@ export async function* spanPages(
   const query = `query($id: ID!, $first: Int!, $after: String, $timeRange: TimeRange, $sort: SpanSort, $spanFilter: String, $traceFilter: String) {
     node(id: $id) { ... on Project {
       spans(first: $first, after: $after, timeRange: $timeRange, sort: $sort, filterCondition: $spanFilter, traceFilterCondition: $traceFilter) {
-        edges { node { ${[...new Set(select)].join(" ")} } } pageInfo { hasNextPage endCursor } } } } }`;
+        edges { node { ${[...new Set(select)].join(" ")} } } ${PAGE_INFO} } } } }`;
   const variables = { id: project.id, first: pageSize, timeRange: { start, end }, sort, spanFilter, traceFilter };
-  let after: string | undefined;
-  do {
-    const { edges, pageInfo } = (await phoenix.graphql(pageSchema, query, { ...variables, after })).node.spans;
-    yield edges.map(({ node }) => node);
-    after = (pageInfo.hasNextPage && pageInfo.endCursor) || undefined;
-  } while (after);
+  yield* followPages(async (after) => (await phoenix.graphql(pageSchema, query, { ...variables, after })).node.spans);
 }
 
 export async function countSpans(
@@ -59,23 +48,15 @@ export async function countSpans(
 }
 
 /** The pages of one of a project's REST lists. */
-export async function* restPages<Item>(
+export function projectPages<Item>(
   phoenix: PhoenixClient,
   { project, start, end }: Selection,
   list: "spans" | "traces",
   item: z.ZodType<Item>,
   query: Record<string, string | number>,
 ): AsyncGenerator<Item[]> {
-  const schema = z.object({ data: z.array(item), next_cursor: z.string().nullish() });
   const path = `/v1/projects/${encodeURIComponent(project.id)}/${list}`;
-  let cursor: string | undefined;
-  do {
-    const page = await phoenix.rest(schema, path, {
-      query: { limit: PAGE_SIZE, start_time: start, end_time: end, ...query, cursor },
-    });
-    yield page.data;
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
+  return restPages(phoenix, item, path, { limit: PAGE_SIZE, start_time: start, end_time: end, ...query });
 }
 
 /** Pages until they hold `limit` rows. */

@@ -3,7 +3,7 @@ import type { PhoenixClient } from "@/phoenix/client";
 import { type Field, readFields } from "./fields";
 import { type Lister, type ListRequest, PAGE_SIZE, picksTraces, type Row, type Selection } from "./selection";
 import { LEAN_FIELDS, spanField } from "./span-fields";
-import { countSpans, firstRows, restPages, type SpanNode, type SpanQuery, spanPages } from "./span-pages";
+import { countSpans, firstRows, projectPages, type SpanNode, type SpanQuery, spanPages } from "./span-pages";
 
 /** The columns that Phoenix can sort by. It takes a missing count or cost for zero, so those only from the top. */
 const SORT_COLUMNS: Record<string, { col: string; onlyDescending?: true }> = {
@@ -85,12 +85,12 @@ export function spanLister(phoenix: PhoenixClient): Lister {
     const restQuery =
       !picksTraces(selection) && fields.every((name) => name in LEAN_FIELDS) && asRestQuery(selection.spanFilter);
     if (restQuery) {
-      const sample = await restPages(phoenix, selection, "spans", z.unknown(), {
+      const sample = await projectPages(phoenix, selection, "spans", z.unknown(), {
         ...restQuery,
         limit: REST_SAMPLE_SIZE,
       }).next();
       const isLight = JSON.stringify(sample.value).length < REST_BREAK_EVEN_BYTES * REST_SAMPLE_SIZE;
-      if (isLight) return restPages(phoenix, selection, "spans", restSpanSchema, restQuery);
+      if (isLight) return projectPages(phoenix, selection, "spans", restSpanSchema, restQuery);
     }
     return spanPages(phoenix, selection, query);
   }

@@ -4,7 +4,7 @@ import type { PhoenixClient } from "@/phoenix/client";
 import { annotationsAt, type Field, fieldAt, isoTime, millisecondsBetween, readFields } from "./fields";
 import type { Project } from "./projects";
 import { compareRows, type Lister, type Order, PAGE_SIZE, picksTraces, type Row, type Selection } from "./selection";
-import { firstRows, restPages, type SpanNode, spanPages } from "./span-pages";
+import { firstRows, projectPages, type SpanNode, spanPages } from "./span-pages";
 
 /** GraphQL lists no traces, only spans. Every trace has one of these: its root, or a span whose parent never arrived. */
 const TOP_SPANS = "parent_span is None";
@@ -109,7 +109,7 @@ export function traceLister(phoenix: PhoenixClient): Lister {
       const query = canSort
         ? { sort: order.field, order: order.descending ? "desc" : "asc", limit: Math.min(limit, PAGE_SIZE) }
         : undefined;
-      const pages = restPages(phoenix, selection, "traces", restTraceSchema, query ?? {});
+      const pages = projectPages(phoenix, selection, "traces", restTraceSchema, query ?? {});
       for await (const page of canSort ? firstRows(pages, limit) : pages)
         for (const trace of page) found.set(trace.trace_id, trace);
     }
