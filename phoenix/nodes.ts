@@ -57,18 +57,22 @@ export async function lookUpNamed(
   return found.find(({ id, name }) => (isId ? id : name) === nameOrId);
 }
 
-/** The same, and failing that by its name in any letter case. Throws with the names that there are. */
+/** The same, and failing that by its name in any letter case. */
 export async function findNamed(phoenix: PhoenixClient, type: NamedType, nameOrId: string): Promise<Named> {
-  const exact = await lookUpNamed(phoenix, type, nameOrId);
-  if (exact) return exact;
-  const all = await listNamed(phoenix, type);
-  const wanted = nameOrId.trim().toLowerCase();
+  return (await lookUpNamed(phoenix, type, nameOrId)) ?? pickByName(await listNamed(phoenix, type), type, nameOrId);
+}
+
+/** The one that has this name in any letter case. Throws with the names that there are. */
+export function pickByName<Item extends Named>(all: Item[], noun: string, typed: string): Item {
+  const wanted = typed.trim().toLowerCase();
   const [match, another] = all.filter(({ name }) => name.toLowerCase() === wanted);
   if (match && !another) return match;
   const similar = all.filter(({ name }) => name.toLowerCase().includes(wanted));
-  const names = (similar.length > 0 ? similar : all).slice(0, NAMES_SHOWN).map(({ name }) => name);
-  const advice = names.length > 0 ? `Try: ${names.join(", ")}.` : `This Phoenix has no ${type}s yet.`;
-  throw new PerchError("not-found", `There is no ${type} "${nameOrId}". ${advice}`);
+  const names = (similar.length > 0 ? similar : all).map(({ name }) => name);
+  const more = names.length > NAMES_SHOWN ? `, and ${names.length - NAMES_SHOWN} more` : "";
+  const advice =
+    names.length > 0 ? `Try: ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.` : `This Phoenix has no ${noun}s yet.`;
+  throw new PerchError("not-found", `There is no ${noun} "${typed}". ${advice}`);
 }
 
 /** Tells versions of Phoenix apart by what they can do. */

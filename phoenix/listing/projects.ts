@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { PerchError } from "@/lib/problem";
 import type { PhoenixClient } from "@/phoenix/client";
+import { nodeTypeOf, pickByName } from "@/phoenix/nodes";
 import { followPages, PAGE_INFO, pageOf } from "@/phoenix/pages";
 
 const projectSchema = z.object({
@@ -14,7 +14,6 @@ const projectSchema = z.object({
 export type Project = z.infer<typeof projectSchema>;
 
 const PROJECT_FIELDS = "id name startTime endTime";
-const NAMES_SHOWN = 20;
 
 export async function listProjects(phoenix: PhoenixClient): Promise<Project[]> {
   const schema = z.object({ projects: pageOf(projectSchema) });
@@ -25,23 +24,12 @@ export async function listProjects(phoenix: PhoenixClient): Promise<Project[]> {
 
 /** By its name or its node id, and failing that by its name in any letter case. */
 export async function findProject(phoenix: PhoenixClient, nameOrId: string): Promise<Project> {
-  const query = nameOrId.startsWith(btoa("Projec"))
-    ? `query($key: ID!) { project: node(id: $key) { ... on Project { ${PROJECT_FIELDS} } } }`
-    : `query($key: String!) { project: getProjectByName(name: $key) { ${PROJECT_FIELDS} } }`;
+  const query =
+    nodeTypeOf(nameOrId) === "Project"
+      ? `query($key: ID!) { project: node(id: $key) { ... on Project { ${PROJECT_FIELDS} } } }`
+      : `query($key: String!) { project: getProjectByName(name: $key) { ${PROJECT_FIELDS} } }`;
   const { project } = await phoenix.graphql(z.object({ project: projectSchema.nullable() }), query, { key: nameOrId });
-  if (project) return project;
-
-  const all = await listProjects(phoenix);
-  const wanted = nameOrId.trim().toLowerCase();
-  const [match, another] = all.filter(({ name }) => name.toLowerCase() === wanted);
-  if (match && !another) return match;
-  const similar = all.filter(({ name }) => name.toLowerCase().includes(wanted));
-  const names = (similar.length > 0 ? similar : all).map(({ name }) => name);
-  const more = names.length > NAMES_SHOWN ? `, and ${names.length - NAMES_SHOWN} more` : "";
-  throw new PerchError(
-    "not-found",
-    `there is no project "${nameOrId}". Try: ${names.slice(0, NAMES_SHOWN).join(", ")}${more}.`,
-  );
+  return project ?? pickByName(await listProjects(phoenix), "project", nameOrId);
 }
 
 /** Phoenix's reason for refusing a filter, if it does. */
