@@ -87,10 +87,7 @@ export class Approvals {
 
   async #decided(change: Change, signal: AbortSignal): Promise<Change> {
     if (change.state !== "staged") return change;
-    let decide = (): void => {};
-    const decision = new Promise<void>((resolve) => {
-      decide = resolve;
-    });
+    const { promise: decision, resolve: decide } = Promise.withResolvers<void>();
     const unwatch = this.desk.watch(({ id, state }) => id === change.id && state !== "staged" && decide());
     try {
       await this.desk.offer(change.id);

@@ -1,11 +1,10 @@
 import { type PerchError, toProblem } from "@/lib/problem";
 import type { ChatState } from "./chat-state";
+import { RENEWALS_PER_LEASE } from "./limits";
 import { textOf } from "./messages";
 import type { Sharing } from "./store";
 
 const POLL_MS = 2_000;
-/** Renewals in the time that a lease lasts, so that a lost one does no harm. */
-const RENEWALS_PER_LEASE = 4;
 
 /** The part of an open chat that syncing needs. */
 export interface SyncedChat {

@@ -19,6 +19,9 @@ export const MAX_TITLE_LENGTH = 80;
 /** Past this many uncached tokens in one turn, Perch asks whether to go on. */
 export const DEFAULT_TURN_TOKENS = 1_000_000;
 
+/** Renewals in the time that a lease lasts, so that a lost one does no harm. */
+export const RENEWALS_PER_LEASE = 4;
+
 /** The kinds of image that go to the model. Any other is a file like the rest. */
 export function isImage(mediaType: string): boolean {
   return /^image\/(png|jpeg|gif|webp)$/.test(mediaType);

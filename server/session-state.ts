@@ -1,4 +1,5 @@
 import { ChatState } from "@/chat/chat-state";
+import { RENEWALS_PER_LEASE } from "@/chat/limits";
 import { type ConflictCode, ConflictError, type Snapshot } from "@/chat/remote/protocol";
 import { toStoredChat, toWireCommit } from "@/chat/remote/wire";
 import type { ChatCommit, StoredChat } from "@/chat/store";
@@ -6,8 +7,6 @@ import { toProblem } from "@/lib/problem";
 import { readSnapshot } from "./read-sessions";
 import { findSession, found, type Scope, toSession } from "./session-row";
 import { commitSession, deleteSession, renewLease } from "./write-sessions";
-
-const RENEWALS_PER_LEASE = 4;
 
 export async function readSession(scope: Scope, id: string): Promise<Snapshot> {
   return toSession(found(await findSession(scope.database, scope, id)));

@@ -10,9 +10,9 @@ export const SKILL_FILE = "SKILL.md";
 const MAX_NAME_LENGTH = 64;
 const MAX_DESCRIPTION_LENGTH = 1024;
 const MAX_FRONTMATTER_LENGTH = 20_000;
-export const MAX_SKILL_TEXT_LENGTH = 100_000;
-export const MAX_SKILL_FILES = 500;
-export const MAX_SKILL_MEGABYTES = 5;
+const MAX_SKILL_TEXT_LENGTH = 100_000;
+const MAX_SKILL_FILES = 500;
+const MAX_SKILL_MEGABYTES = 5;
 
 const NAME = /^[\p{Ll}\p{Lo}\p{N}]+(-[\p{Ll}\p{Lo}\p{N}]+)*$/u;
 const FRONTMATTER = /^---[ \t]*\n(.*?)^---[ \t]*$/ms;

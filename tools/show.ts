@@ -3,7 +3,7 @@ import { stringToUint8Array } from "uint8array-extras";
 import { z } from "zod";
 import { PerchError } from "@/lib/problem";
 import { interpretColumns } from "@/lib/table/column";
-import { columnKey, type Table } from "@/lib/table/table";
+import { columnKey, type Table, TOTAL_LABEL } from "@/lib/table/table";
 import { type Files, WORKSPACE_DIRECTORY } from "@/shell/types";
 import { CHART_KINDS, type Chart, type ShowDetails, SNAPSHOT_DIRECTORY } from "./show/details";
 import { isBars, pointsOf } from "./show/points";
@@ -92,7 +92,7 @@ function chartOf({ kind, x, y = [], series }: ShowInput, { columns }: Table): Ch
 /** A spreadsheet's closing total is no observation. Only as a bar of its own, under its name, is it harmless. */
 function withoutTotal(table: Table, chart: Chart): Table {
   const label = table.rows.at(-1)?.find((cell) => cell.trim()) ?? "";
-  const isTotal = /^(grand )?(totals?|sum):?$/i.test(label.trim());
+  const isTotal = TOTAL_LABEL.test(label.trim());
   const isRepeated = table.rows.slice(0, -1).some((row) => row.includes(label));
   const isOwnBar = isBars(chart) && chart.y.length > 0;
   return isTotal && !isRepeated && !isOwnBar ? { ...table, rows: table.rows.slice(0, -1) } : table;

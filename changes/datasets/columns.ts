@@ -1,7 +1,7 @@
 import { attempt, isPlainObject, uniq } from "es-toolkit";
 import { z } from "zod";
 import { refuse } from "@/changes/refuse";
-import { columnKey } from "@/lib/table/table";
+import { columnKey, TOTAL_LABEL } from "@/lib/table/table";
 import type { ExampleContent } from "@/phoenix/datasets";
 
 export type Row = Record<string, unknown>;
@@ -112,12 +112,11 @@ export function readRow(row: Row, placements: Placement[]): ExampleContent & { s
   };
 }
 
-const TOTAL = /^(grand )?(totals?|sum):?$/i;
 const FIGURE = /^[^\p{L}]*$/u;
 
 /** A spreadsheet's closing row: the word, and otherwise only figures and blanks. */
 export function isTotalRow(row: Row): boolean {
   const cells = Object.values(row).map((cell) => (typeof cell === "string" ? cell.trim() : JSON.stringify(cell)));
   const [first = "", ...rest] = cells.filter(Boolean);
-  return cells.length > 1 && TOTAL.test(first) && rest.every((cell) => FIGURE.test(cell));
+  return cells.length > 1 && TOTAL_LABEL.test(first) && rest.every((cell) => FIGURE.test(cell));
 }

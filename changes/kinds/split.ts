@@ -5,6 +5,7 @@ import { dropUnusedSplits, missingSplits } from "@/changes/datasets/splits";
 import { datasetLink, exampleLink, showPart } from "@/changes/datasets/table";
 import { defineChange } from "@/changes/kind";
 import { refuse } from "@/changes/refuse";
+import { digestOf } from "@/lib/digest";
 import { count } from "@/lib/words";
 import { type Example, readExamples } from "@/phoenix/datasets";
 import { findNamed } from "@/phoenix/nodes";
@@ -13,9 +14,7 @@ const name = z.string().trim().min(1);
 
 /** A split for each example, in exact proportion. The order is by a hash of the id: as good as random, and the same each time. */
 async function deal(examples: Example[], shares: Record<string, number>): Promise<Map<Example, string>> {
-  const hashOf = async ({ id }: Example): Promise<number> =>
-    new DataView(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(id))).getUint32(0);
-  const hashed = await Promise.all(examples.map(async (example) => ({ example, hash: await hashOf(example) })));
+  const hashed = await Promise.all(examples.map(async (example) => ({ example, hash: await digestOf(example.id) })));
   const order = sortBy(hashed, ["hash"]);
   const perShare = examples.length / sum(Object.values(shares));
   const dealt = new Map<Example, string>();

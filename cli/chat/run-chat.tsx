@@ -35,10 +35,7 @@ export async function runChat(options: CliOptions): Promise<void> {
 
   let ink: Instance | undefined;
   let isFrameDue = false;
-  let leave = (): void => {};
-  const left = new Promise<void>((resolve) => {
-    leave = resolve;
-  });
+  const { promise: left, resolve: leave } = Promise.withResolvers<void>();
   const draw = (hasLeft = false): void => {
     isFrameDue = false;
     ink?.rerender(<Screen chat={chat} hasLeft={hasLeft} />);

@@ -1,4 +1,4 @@
-import { isEqual, Mutex, noop } from "es-toolkit";
+import { Mutex, noop } from "es-toolkit";
 import { unlessAborted } from "@/lib/abort";
 import { PerchError } from "@/lib/problem";
 import { formatCount } from "@/lib/words";
@@ -10,6 +10,7 @@ import { isRead } from "./findings";
 import { isLocal, Pace } from "./pace";
 import type { Inquiry } from "./prompt";
 import { sampleOf } from "./sample";
+import { isSameSavedScan } from "./saved";
 import { distinctIds, grownIds } from "./subjects";
 import { tallyOf } from "./tally";
 import type { Scan, ScanCalls, ScanModel, ScanOrder, Subject } from "./types";
@@ -104,7 +105,7 @@ export function scanCallsFor(desk: ScanDesk, caller: ScanCaller): ScanCalls {
     if (name && temporary)
       throw new PerchError("invalid", "a temporary chat saves nothing. Leave out --save and --saved.");
     const scans = await listScans();
-    const runs = name ? scans.filter((run) => isEqual([run.name, run.question, run.form], [name, question, form])) : [];
+    const runs = name ? scans.filter((run) => isSameSavedScan(run, order)) : [];
     const model = (!order.model && runs[0]?.model) || (await caller.chooseModel(order.model));
     const inquiry = { phoenix: baseUrl, temporary, question, form, model };
     const population = await newIds(await distinctIds(phoenix, order.ids), runs);

@@ -1,5 +1,5 @@
 import { memoize } from "es-toolkit";
-import { uint8ArrayToHex } from "uint8array-extras";
+import { digestOf } from "@/lib/digest";
 import { entriesOf, renderTranscript, TRANSCRIPT_TAG, type Transcript } from "@/phoenix/transcript";
 import { defused } from "@/phoenix/transcript/render";
 import type { Reading } from "./subjects";
@@ -78,9 +78,7 @@ export function promptWriter(inquiry: Inquiry, host: ScanHost): (reading: Readin
   return async ({ subject, transcript }) => {
     const { appPrompt, story } = split(transcript, model.contextTokens);
     const system = systemMessage(inquiry, appPrompt, subject.project ? await notesOf(subject.project.id) : "");
-    const facts = new TextEncoder().encode(
-      JSON.stringify([phoenix, subject.id, model.provider, model.name, system, story]),
-    );
-    return { system, story, key: uint8ArrayToHex(new Uint8Array(await crypto.subtle.digest("SHA-256", facts))) };
+    const facts = [phoenix, subject.id, model.provider, model.name, system, story];
+    return { system, story, key: await digestOf(JSON.stringify(facts)) };
   };
 }

@@ -1,4 +1,4 @@
-import { isEqual } from "es-toolkit";
+import { isSameSavedScan } from "@/jobs/scan/saved";
 import type { Scan } from "@/jobs/scan/types";
 import { type Summary, summarize } from "./summary";
 import { GROUPING, type Grouping, groupingSchema, type ScanReader } from "./types";
@@ -10,11 +10,10 @@ export async function readGrouping(reader: ScanReader, scanId: string): Promise<
 /** The latest run of a saved scan before this one that read something and was grouped. */
 export async function findEarlierRun(
   reader: ScanReader,
-  { name, question, form, createdAt }: Scan,
+  scan: Scan,
 ): Promise<{ id: string; grouping: Grouping } | undefined> {
-  for (const run of name ? await reader.listScans() : []) {
-    const isSame = isEqual([run.name, run.question, run.form], [name, question, form]);
-    const isEarlier = isSame && run.createdAt < createdAt && run.tally.read > 0;
+  for (const run of scan.name ? await reader.listScans() : []) {
+    const isEarlier = isSameSavedScan(run, scan) && run.createdAt < scan.createdAt && run.tally.read > 0;
     const grouping = isEarlier && (await readGrouping(reader, run.id));
     if (grouping) return { id: run.id, grouping };
   }

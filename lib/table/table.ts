@@ -15,6 +15,9 @@ export const MAX_TABLE_BYTES = 32 * 1024 * 1024;
 const MAX_TABLE_COLUMNS = 1000;
 const MAX_TABLE_CELLS = 2_000_000;
 
+/** What a spreadsheet calls its closing row. */
+export const TOTAL_LABEL = /^(grand )?(totals?|sum):?$/i;
+
 export function checkTableSize(rows: number, columns: number): void {
   if (columns > MAX_TABLE_COLUMNS) {
     throw new PerchError("invalid", `It has over ${MAX_TABLE_COLUMNS} columns. Keep only those that you need.`);

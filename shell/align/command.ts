@@ -3,6 +3,7 @@ import { checkKeys, describeCost, loadOf } from "@/changes/experiments/cost";
 import { variablesOf } from "@/changes/experiments/variables";
 import { describeModel } from "@/changes/prompts/model";
 import { checkMayWrite } from "@/changes/stage";
+import { digestOf } from "@/lib/digest";
 import { PerchError } from "@/lib/problem";
 import { count } from "@/lib/words";
 import { parseCount } from "@/shell/arguments";
@@ -13,7 +14,7 @@ import { DEFAULT_CASES, FLAGS } from "./flags";
 import { type Judged, runJudge } from "./judge";
 import { loadLabels } from "./load-labels";
 import { reportAgreement } from "./report";
-import { digestOf, settleLabels, splitCases } from "./split";
+import { settleLabels, splitCases } from "./split";
 
 const MAX_CASES = 2000;
 const DIRECTORY = `${WORKSPACE_DIRECTORY}/align`;

@@ -1,5 +1,5 @@
 import { sortBy, uniq } from "es-toolkit";
-import { uint8ArrayToHex } from "uint8array-extras";
+import { digestOf } from "@/lib/digest";
 import type { Output } from "@/phoenix/evaluators";
 import { UsageError } from "@/shell/command";
 import type { Case } from "./labels";
@@ -29,10 +29,6 @@ export function settleLabels(cases: Case[], { values = [] }: Output, map = ""): 
     const [top, next] = [...Map.groupBy(one.votes, read)].sort(([, a], [, b]) => b.length - a.length);
     return top?.[0] === undefined || top[1].length === next?.[1].length ? [] : [{ ...one, label: top[0] }];
   });
-}
-
-export async function digestOf(text: string): Promise<string> {
-  return uint8ArrayToHex(new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text))));
 }
 
 const HELD_OUT_NAME = /(^|[^a-z])(test|held.?out|hold.?out)($|[^a-z])/i;

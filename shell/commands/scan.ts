@@ -1,5 +1,6 @@
-import { isEqual, uniqBy } from "es-toolkit";
+import { uniqBy } from "es-toolkit";
 import { toRow } from "@/jobs/scan/findings";
+import { isSameSavedScan } from "@/jobs/scan/saved";
 import { describeChange, summarize } from "@/jobs/scan/summary";
 import type { AnswerForm, Scan, ScanOrder } from "@/jobs/scan/types";
 import { PerchError } from "@/lib/problem";
@@ -130,9 +131,7 @@ async function report(scanId: string, { host }: CommandContext): Promise<Command
   const { scan, findings } = await host.readScan(scanId);
   const unread = findings.filter((finding) => "unread" in finding);
   const isComparable = (run: Scan): boolean =>
-    run.status === "done" &&
-    run.tally.read > 0 &&
-    isEqual([run.name, run.question, run.form], [scan.name, scan.question, scan.form]);
+    run.status === "done" && run.tally.read > 0 && isSameSavedScan(run, scan);
   const runs = scan.name && isComparable(scan) ? await host.listScans() : [];
   const previous = runs.find((run) => run.createdAt < scan.createdAt && isComparable(run));
   const notes = [
