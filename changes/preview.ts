@@ -1,3 +1,5 @@
+import { union } from "es-toolkit";
+
 /** Text, or text that links to a path under the Phoenix's root, such as `/redirects/spans/ID`. */
 export type Cell = string | { text: string; path: string };
 
@@ -25,4 +27,28 @@ export interface Preview {
   irreversible?: string;
   /** What it will spend, where it calls models. */
   cost?: string;
+}
+
+export type Column<Row> = [name: string, cell: (row: Row) => Cell];
+
+/** Columns that are empty throughout are left out. */
+export function tableBlock<Row>(label: string, rows: Row[], all: Column<Row>[]): PreviewBlock {
+  const columns = all.filter(([, cell]) => rows.some(cell));
+  return {
+    type: "table",
+    label,
+    columns: columns.map(([name]) => name),
+    rows: rows.map((row) => columns.map(([, cell]) => cell(row))),
+  };
+}
+
+/** The settings that differ, if any do, or all of a new object's. */
+export function diffSettings(
+  before: Record<string, string> | undefined,
+  after: Record<string, string>,
+): PreviewBlock[] {
+  const fields = union(Object.keys(after), Object.keys(before ?? {}))
+    .filter((label) => before?.[label] !== after[label])
+    .map((label) => ({ label, before: before && (before[label] ?? "not set"), after: after[label] ?? "not set" }));
+  return fields.length > 0 ? [{ type: "fields", fields }] : [];
 }

@@ -1,5 +1,5 @@
 import { uniq } from "es-toolkit";
-import type { Cell, PreviewBlock } from "@/changes/preview";
+import { type Column, type PreviewBlock, tableBlock } from "@/changes/preview";
 import { refuse } from "@/changes/refuse";
 import { checkRows, targetLink } from "@/changes/rows";
 import { count } from "@/lib/words";
@@ -40,9 +40,7 @@ export function countTargets(changes: SlotChange[]): string {
   return count(uniq(changes.map(({ slot }) => `${slot.target.id} ${slot.document}`)).length, another ? "object" : type);
 }
 
-export type Column = [name: string, cell: (change: SlotChange) => Cell];
-
-export function valueColumns(side: "before" | "after"): Column[] {
+export function valueColumns(side: "before" | "after"): Column<SlotChange>[] {
   return [
     ["Label", (change) => change[side]?.label ?? ""],
     ["Score", (change) => String(change[side]?.score ?? "")],
@@ -51,24 +49,16 @@ export function valueColumns(side: "before" | "after"): Column[] {
   ];
 }
 
-export const REPLACES: Column = [
+export const REPLACES: Column<SlotChange> = [
   "Replaces Perch's",
   ({ before }) =>
     before ? [before.label, before.score, before.explanation].filter((part) => part !== null).join(", ") : "",
 ];
 
-/** Columns that are empty throughout are left out. */
-export function slotsTable(label: string, changes: SlotChange[], more: Column[]): PreviewBlock {
-  const all: Column[] = [
+export function slotsTable(label: string, changes: SlotChange[], more: Column<SlotChange>[]): PreviewBlock {
+  return tableBlock(label, changes, [
     ["On", ({ slot }) => targetLink(slot.target)],
     ["Document", ({ slot }) => String(slot.document ?? "")],
     ...more,
-  ];
-  const columns = all.filter(([, cell]) => changes.some(cell));
-  return {
-    type: "table",
-    label,
-    columns: columns.map(([name]) => name),
-    rows: changes.map((change) => columns.map(([, cell]) => cell(change))),
-  };
+  ]);
 }

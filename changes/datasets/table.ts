@@ -1,5 +1,5 @@
 import { isEmptyObject } from "es-toolkit";
-import type { Cell, PreviewBlock } from "@/changes/preview";
+import { type Cell, type Column, type PreviewBlock, tableBlock } from "@/changes/preview";
 import type { Named } from "@/phoenix/nodes";
 import type { NewExample } from "./write";
 
@@ -15,16 +15,13 @@ export function showPart(part: object): string {
   return isEmptyObject(part) ? "" : JSON.stringify(part);
 }
 
-/** Columns that are empty throughout are left out. */
 export function examplesTable(examples: NewExample[]): PreviewBlock[] {
-  const all: [string, (example: NewExample) => Cell][] = [
+  const columns: Column<NewExample>[] = [
     ["Input", ({ input }) => showPart(input)],
     ["Output", ({ output }) => showPart(output)],
     ["Metadata", ({ metadata }) => showPart(metadata)],
     ["Splits", ({ splits }) => splits.join(", ")],
     ["Span", ({ spanId }) => (spanId ? { text: spanId, path: `/redirects/spans/${spanId}` } : "")],
   ];
-  const columns = all.filter(([, cell]) => examples.some(cell));
-  const rows = examples.map((example) => columns.map(([, cell]) => cell(example)));
-  return rows.length > 0 ? [{ type: "table", label: "Examples", columns: columns.map(([name]) => name), rows }] : [];
+  return examples.length > 0 ? [tableBlock("Examples", examples, columns)] : [];
 }

@@ -1,5 +1,4 @@
-import { union } from "es-toolkit";
-import type { PreviewBlock } from "@/changes/preview";
+import { diffSettings, type PreviewBlock } from "@/changes/preview";
 import type { PromptContent } from "@/changes/prompts/content";
 import { diffPrompts } from "@/changes/prompts/diff";
 import { readContent } from "@/changes/prompts/stored";
@@ -75,16 +74,12 @@ function fieldsOf({ description, mapping, outputs, judge, program }: Definition)
 
 /** What differs, or all of a new evaluator. `editable` says that the payload is the `evaluator` kind's. */
 export function diffDefinitions(before: Definition | undefined, after: Definition, editable = false): PreviewBlock[] {
-  const [old, now] = [before ? fieldsOf(before) : {}, fieldsOf(after)];
-  const fields = union(Object.keys(now), Object.keys(old))
-    .filter((label) => old[label] !== now[label])
-    .map((label) => ({ label, before: before && (old[label] ?? "not set"), after: now[label] ?? "not set" }));
   // A judge's tools only restate its labels.
   const bare = (judge: PromptContent): PromptContent => ({ ...judge, tools: [], toolChoice: undefined });
   const [oldCode, code] = [before?.program?.code ?? "", after.program?.code ?? ""];
   const codeDiff = { label: "Code", before: oldCode, after: code, editAt: editable ? ["code"] : undefined };
   return [
-    ...(fields.length > 0 ? [{ type: "fields" as const, fields }] : []),
+    ...diffSettings(before && fieldsOf(before), fieldsOf(after)),
     ...(after.judge
       ? diffPrompts(before?.judge && bare(before.judge), bare(after.judge), editable ? [] : undefined)
       : []),

@@ -3,7 +3,7 @@ import { get } from "es-toolkit/compat";
 import { z } from "zod";
 import { tokensOf } from "@/changes/experiments/cost";
 import { outerTags, textsOf, variablesOf } from "@/changes/experiments/variables";
-import type { PromptContent } from "@/changes/prompts/content";
+import { mapTexts, type PromptContent } from "@/changes/prompts/content";
 import { refuse } from "@/changes/refuse";
 import type { Mapping } from "@/phoenix/evaluators";
 
@@ -51,14 +51,7 @@ export function mapDottedVariables(judge: PromptContent, mapping: Mapping): { ju
     if (!start || rest.length === 0 || sections.includes(root)) continue;
     const variable = name.replace(/[^\p{L}\p{N}]+/gu, "_");
     pathMapping[variable] = start + rest.map(pathStep).join("");
-    const rename = (text: string): string => text.replaceAll(tag, `{{${variable}}}`);
-    messages = messages.map(({ role, content }) => ({
-      role,
-      content:
-        typeof content === "string"
-          ? rename(content)
-          : content.map((part) => (part.type === "text" ? { ...part, text: rename(part.text) } : part)),
-    }));
+    messages = mapTexts(messages, (text) => text.replaceAll(tag, `{{${variable}}}`));
   }
   return { judge: { ...judge, messages }, mapping: { ...mapping, pathMapping } };
 }

@@ -111,3 +111,13 @@ export function labelMessages(messages: Message[]): Map<string, Message> {
     }),
   );
 }
+
+export function mapTexts(messages: Message[], change: (text: string) => string): Message[] {
+  return messages.map(({ role, content }) => ({
+    role,
+    content:
+      typeof content === "string"
+        ? change(content)
+        : content.map((part) => (part.type === "text" ? { ...part, text: change(part.text) } : part)),
+  }));
+}

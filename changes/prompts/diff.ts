@@ -1,5 +1,5 @@
 import { union } from "es-toolkit";
-import type { PayloadPath, PreviewBlock } from "@/changes/preview";
+import { diffSettings, type PayloadPath, type PreviewBlock } from "@/changes/preview";
 import { labelMessages, type Message, type PromptContent } from "./content";
 import { describeModel } from "./model";
 
@@ -31,11 +31,6 @@ export function diffPrompts(
   after: PromptContent,
   fieldsAt?: PayloadPath,
 ): PreviewBlock[] {
-  const [old, now] = [before ? settingsOf(before) : {}, settingsOf(after)];
-  const fields = union(Object.keys(now), Object.keys(old))
-    .filter((label) => old[label] !== now[label])
-    .map((label) => ({ label, before: before && (old[label] ?? "not set"), after: now[label] ?? "not set" }));
-
   const [oldMessages, messages] = [labelMessages(before?.messages ?? []), labelMessages(after.messages)];
   const texts = union([...messages.keys()], [...oldMessages.keys()]).map((label) => ({
     label: `Message: ${label}`,
@@ -50,7 +45,7 @@ export function diffPrompts(
     { label: "Response format", before: asJson(before?.responseFormat), after: asJson(after.responseFormat) },
   ];
   return [
-    ...(fields.length > 0 ? [{ type: "fields" as const, fields }] : []),
+    ...diffSettings(before && settingsOf(before), settingsOf(after)),
     ...diffs.filter((diff) => diff.before !== diff.after).map((diff) => ({ type: "diff" as const, ...diff })),
   ];
 }

@@ -1,7 +1,7 @@
 import { refuse } from "@/changes/refuse";
 import { clip } from "@/lib/text";
 import type { PhoenixClient } from "@/phoenix/client";
-import { labelMessages, type Message, type PromptContent, type PromptPatch } from "./content";
+import { labelMessages, type Message, mapTexts, type PromptContent, type PromptPatch } from "./content";
 import { resolveModel } from "./model";
 import { mergeParameters } from "./parameters";
 
@@ -12,13 +12,7 @@ function replaceOnce(messages: Message[], edit: { old: string; new: string }): M
     matches += pieces.length - 1;
     return pieces.join(edit.new);
   };
-  const edited = messages.map(({ role, content }) => ({
-    role,
-    content:
-      typeof content === "string"
-        ? replace(content)
-        : content.map((part) => (part.type === "text" ? { ...part, text: replace(part.text) } : part)),
-  }));
+  const edited = mapTexts(messages, replace);
   if (matches === 1) return edited;
   const advice = matches === 0 ? "Copy it exactly from the prompt." : "Add the words around it.";
   return refuse(`${JSON.stringify(clip(edit.old, 80))} occurs ${matches} times in the messages, not once. ${advice}`);
