@@ -4,8 +4,8 @@ import { evaluatorPatchSchema, reviseDefinition } from "@/changes/evaluators/rev
 import { readAttached } from "@/phoenix/evaluators";
 import type { Named } from "@/phoenix/nodes";
 import { parseJsonObject } from "@/shell/arguments";
+import { chooseDataset } from "@/shell/choose-dataset";
 import { type CommandContext, UsageError } from "@/shell/command";
-import { chooseDataset } from "@/shell/experiments/load";
 import type { Flags } from "./flags";
 import type { Judge } from "./judge";
 
@@ -26,7 +26,7 @@ export async function chooseJudge(
 
   const given = flags.dataset ?? draft.data.dataset;
   const needsDataset = name || given || page?.objects.some(({ type }) => type === "dataset");
-  const dataset = needsDataset ? await chooseDataset(context, given) : undefined;
+  const dataset = needsDataset ? await chooseDataset(context, [given]) : undefined;
   const attached = dataset ? await readAttached(phoenix, dataset.id) : [];
   const saved = name && dataset ? pickAttached(attached, name, dataset) : lookUpAttached(attached, draft.data.name);
   const base = saved && (await definitionOf(phoenix, saved));

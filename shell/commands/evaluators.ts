@@ -3,8 +3,8 @@ import { type Definition, definitionOf } from "@/changes/evaluators/definition";
 import { describeModel } from "@/changes/prompts/model";
 import { readAttached } from "@/phoenix/evaluators";
 import { align } from "@/shell/align/command";
+import { chooseDataset } from "@/shell/choose-dataset";
 import { type Command, defineCommand, jsonLines } from "@/shell/command";
-import { chooseDataset } from "@/shell/experiments/load";
 
 /** By the names that `propose evaluator` gives these fields. */
 function toRow({ name, description, mapping, outputs, judge, program }: Definition): object {
@@ -32,8 +32,8 @@ const list = defineCommand({
   summary: "Prints a dataset's evaluators, each with its prompt or code, as JSON Lines.",
   usage: "[DATASET]",
   flags: {},
-  async run({ args: [given] }, context) {
-    const dataset = await chooseDataset(context, given);
+  async run({ args }, context) {
+    const dataset = await chooseDataset(context, args);
     const attached = await readAttached(context.phoenix, dataset.id);
     if (attached.length === 0) context.warn(`"${dataset.name}" has none yet.`);
     return jsonLines(await Promise.all(attached.map(async (one) => toRow(await definitionOf(context.phoenix, one)))));

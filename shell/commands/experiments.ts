@@ -1,8 +1,8 @@
 import { type Experiment, failedRuns, listExperiments, statusOf } from "@/phoenix/experiments/summary";
 import { parseCount } from "@/shell/arguments";
+import { chooseDataset } from "@/shell/choose-dataset";
 import { type Command, defineCommand, jsonLines } from "@/shell/command";
 import { compare } from "@/shell/experiments/compare";
-import { chooseDataset } from "@/shell/experiments/load";
 import { runs } from "@/shell/experiments/runs";
 import { script } from "@/shell/experiments/script";
 
@@ -28,9 +28,9 @@ const list = defineCommand({
   summary: "Prints a dataset's experiments with their mean scores, newest first, as JSON Lines.",
   usage: "[DATASET]",
   flags: { limit: { value: "N", short: "n", help: `At most so many (default ${EXPERIMENTS_SHOWN})` } },
-  async run({ args: [given], flags }, context) {
+  async run({ args, flags }, context) {
     const limit = flags.limit === undefined ? EXPERIMENTS_SHOWN : parseCount("--limit", flags.limit);
-    const dataset = await chooseDataset(context, given);
+    const dataset = await chooseDataset(context, args);
     const found = await listExperiments(context.phoenix, dataset.id, limit + 1);
     if (found.length === 0) context.warn(`"${dataset.name}" has none yet.`);
     if (found.length > limit) context.warn(`these are the newest ${limit}. Raise --limit for more.`);

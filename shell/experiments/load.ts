@@ -5,16 +5,9 @@ import type { PhoenixClient } from "@/phoenix/client";
 import { OUTPUT_FIELDS, type Output, outputSchema, readAttached } from "@/phoenix/evaluators";
 import { type Run, runPages } from "@/phoenix/experiments/runs";
 import type { Experiment } from "@/phoenix/experiments/summary";
-import { findNamed, type Named, nodesOf } from "@/phoenix/nodes";
-import { type CommandContext, type Flag, UsageError } from "@/shell/command";
+import { type Named, nodesOf } from "@/phoenix/nodes";
+import { type Flag, UsageError } from "@/shell/command";
 import { MAX_RESULT_BYTES } from "@/shell/limits";
-
-/** The dataset of that name or id, or else the page's. */
-export function chooseDataset({ phoenix, page }: CommandContext, given?: string): Promise<Named> {
-  const wanted = given ?? page?.objects.find(({ type }) => type === "dataset")?.id;
-  if (!wanted) throw new UsageError("name a dataset, since the page shows none.");
-  return findNamed(phoenix, "dataset", wanted);
-}
 
 const MAX_RUNS_BYTES = 4 * MAX_RESULT_BYTES;
 

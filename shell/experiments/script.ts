@@ -3,9 +3,9 @@ import { sampleDataset } from "@/changes/experiments/sample";
 import { PerchError } from "@/lib/problem";
 import { findSplit } from "@/phoenix/datasets";
 import type { Named } from "@/phoenix/nodes";
+import { chooseDataset } from "@/shell/choose-dataset";
 import { defineCommand, lines } from "@/shell/command";
 import { WORKSPACE_DIRECTORY } from "@/shell/types";
-import { chooseDataset } from "./load";
 
 /** A JSON string is a Python string too, so no name can become code. */
 const literal = (text: string): string => JSON.stringify(text);
@@ -103,9 +103,9 @@ export const script = defineCommand({
   usage: "[DATASET]",
   flags: { split: { value: "NAME", help: "Only this split" } },
   details: "The user downloads it from the workspace, and makes its task call their app. It holds no key.",
-  async run({ args: [given], flags }, context) {
+  async run({ args, flags }, context) {
     const { phoenix, fs } = context;
-    const dataset = await chooseDataset(context, given);
+    const dataset = await chooseDataset(context, args);
     const split = flags.split === undefined ? undefined : await findSplit(phoenix, dataset.id, flags.split);
     const { samples } = await sampleDataset(phoenix, dataset.id, split && [split.id]);
     if (samples.length === 0) throw new PerchError("invalid", `"${dataset.name}" has no examples. Add some first.`);

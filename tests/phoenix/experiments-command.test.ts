@@ -135,3 +135,11 @@ test("examples prints a whole dataset, or one split, as rows that an edit takes"
   await desk.apply("split", { dataset: name, add: split, examples: [edited.id] });
   expect(await rowsOf(`examples ${name} --split ${split}`)).toEqual([edited]);
 });
+
+test.for(["examples", "evaluators list", "experiments list", "experiments script"])(
+  "%s does not take the first word of a name for the dataset",
+  async (command) => {
+    const { stderr, exitCode } = await runShell(`${command} ${dataset.name} v2`);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining('"v2" is one argument too many')]);
+  },
+);
