@@ -24,7 +24,10 @@ export function importTable(db: Database, table: string, file: string, bytes: Ui
   const definitions = columns.map((column) => `${quoteName(column.name)} ${isNumeric(column) ? "NUMERIC" : "TEXT"}`);
   db.exec(`create table if not exists ${quoteName(table)} (${definitions.join(", ")})`);
 
-  const existing = db.selectValues("select lower(name) from pragma_table_info(?)", [table]);
+  // SQLite's own lower() knows only ASCII.
+  const existing = db
+    .selectValues("select name from pragma_table_info(?)", [table])
+    .map((name) => String(name).toLowerCase());
   const unknown = content.columns.find((name) => !existing.includes(name.toLowerCase()));
   if (unknown !== undefined) {
     throw new PerchError(

@@ -54,6 +54,7 @@ test.each([
     `echo '{"span_id": "12345678901234e5", "o": {"k": 1}}' | sqlite3 :memory: '.import - s' "select span_id, o ->> 'k' from s"`,
     "12345678901234e5|1\n",
   ],
+  [`printf 'Имя,Éte\\nx,5\\n' | sqlite3 :memory: '.import - s' 'select Имя, Éte from s'`, "x|5\n"],
   [`printf 'b,a\\nx,5\\n' | sqlite3 t.db '.import --skip 1 /dev/stdin t' 'select * from t where a = 5'`, "5|x\n"],
 ])("%s", async (script, stdout) => {
   expect(await runShell(`${TABLE}; ${script}`)).toMatchObject({ stdout, stderr: "" });
