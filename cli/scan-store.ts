@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { uniqBy } from "es-toolkit";
 import { isRead } from "@/jobs/scan/findings";
 import type { Finding, Scan, ScanBody, ScanStore } from "@/jobs/scan/types";
-import { explain, listFolders, parse, readJson, unlessMissing, writeJson } from "./state-folder";
+import { explain, listFolders, PRIVATE_FILE, parse, readJson, unlessMissing, writeJson } from "./state-folder";
 
 /** A folder for each scan, and a file for each answer, so that any number of processes can share the directory. */
 export function diskScanStore(directory: string): ScanStore {
@@ -30,7 +30,7 @@ export function diskScanStore(directory: string): ScanStore {
       await Promise.all(paid.map((finding) => writeJson(answerPath(finding.key), finding)));
       // The line break comes first, to end a line that was cut off.
       const lines = batch.map((finding) => `\n${JSON.stringify(finding)}`).join("");
-      await appendFile(inScan(scan.id, "findings.jsonl"), lines).catch(explain);
+      await appendFile(inScan(scan.id, "findings.jsonl"), lines, PRIVATE_FILE).catch(explain);
       await writeJson(inScan(scan.id, "scan.json"), scan);
     },
     body: async (scanId) => (await readJson<ScanBody>(inScan(scanId, "body.json"))) ?? { ids: [] },

@@ -1,3 +1,4 @@
+import { isPlainObject } from "es-toolkit";
 import { type Command, type Flags, lines, UsageError } from "./command";
 
 export interface ParsedArguments {
@@ -46,7 +47,7 @@ export function parseJsonObject(what: string, text: string): Record<string, unkn
   } catch (error) {
     throw new UsageError(`${what} is not JSON (${(error as Error).message}). Write it as '{"name": "value"}'.`);
   }
-  if (value?.constructor === Object) return value as Record<string, unknown>;
+  if (isPlainObject(value)) return value;
   throw new UsageError(`${what} must be a JSON object, as in '{"name": "value"}'.`);
 }
 

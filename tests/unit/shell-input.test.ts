@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { chooseModel } from "@/cli/model-options";
 import { withAbsoluteLinks } from "@/lib/markdown";
-import { parseArguments } from "@/shell/arguments";
+import { parseArguments, parseJsonObject } from "@/shell/arguments";
 import { byteStringToText, textToByteString } from "@/shell/byte-string";
 import { applyEdits, diffFiles } from "@/shell/file-edits";
 import { parseTime } from "@/shell/listing/time";
@@ -117,4 +117,8 @@ test("the command line picks the provider of a named model, and sends no key to 
     baseUrl: "http://local",
   });
   expect(() => chooseModel({ ...options, provider: "google" }, env)).toThrow("GEMINI_API_KEY");
+});
+
+test("a JSON object may have any key", () => {
+  expect(parseJsonObject("--vars", '{"constructor": 1}')).toEqual({ constructor: 1 });
 });

@@ -3,7 +3,7 @@ import { describeChange } from "@/jobs/scan/summary";
 import type { Scan } from "@/jobs/scan/types";
 
 const scanOf = (yes: number, read: number) =>
-  ({ id: "s1", createdAt: 0, form: { type: "boolean" }, tally: { read, answers: { yes } } }) as unknown as Scan;
+  ({ id: "s1", createdAt: 0, form: { type: "yes-no" }, tally: { read, answers: { yes } } }) as unknown as Scan;
 
 test.for([
   [500, 999, 1_000, "yes rose from 50% to >99%"],
