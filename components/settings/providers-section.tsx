@@ -25,8 +25,13 @@ function describe(provider: ProviderId, credentials: Credentials): string {
 }
 
 async function removeProvider(provider: ProviderId, credentials: Credentials): Promise<void> {
+  const unlessRemoved = (model?: ModelChoice): ModelChoice | undefined =>
+    model?.provider === provider ? undefined : model;
   await saveCredentials(provider, undefined);
-  await updateSettings(({ model }) => ({ model: model?.provider === provider ? undefined : model }));
+  await updateSettings(({ model, scanModel }) => ({
+    model: unlessRemoved(model),
+    scanModel: unlessRemoved(scanModel),
+  }));
   await releaseHosts(...originsFor(provider, credentials));
 }
 
