@@ -1,4 +1,3 @@
-import { isFileUIPart } from "ai";
 import { pick, uniqBy } from "es-toolkit";
 import { uint8ArrayToBase64 } from "uint8array-extras";
 import type { ModelChoice } from "@/agent/models";
@@ -23,19 +22,9 @@ import { branchAt, rewindTo } from "./rewind";
 import { openScanDesk } from "./scans";
 import { toTitle } from "./title";
 import type { ChatListing, ChatOptions, ChatRecord, ChatUpdate, Rating, UserInput } from "./types";
+import { forView } from "./view-update";
 
 const MODEL_TEST_TIMEOUT_MS = 60_000;
-
-/** No view shows them, and a dozen can be more than one extension message holds. */
-function withoutImages(update: ChatUpdate): ChatUpdate {
-  if (!update.messages) return update;
-  const items = update.messages.items.map((message) =>
-    message.parts.some(isFileUIPart)
-      ? { ...message, parts: message.parts.filter((part) => !isFileUIPart(part)) }
-      : message,
-  );
-  return { ...update, messages: { ...update.messages, items } };
-}
 
 /** Owns every chat's turn and history. Views send it commands, and mirror it through `watch`. */
 export class ChatEngine implements ChatCommands {
@@ -66,7 +55,7 @@ export class ChatEngine implements ChatCommands {
     const { state } = chat;
     await chat.catchUp();
     this.#lastWatched.set(state.record.phoenix, chatId);
-    const unwatch = state.watch((update) => watcher(withoutImages(update)));
+    const unwatch = state.watch((update) => watcher(forView(update)));
     if (state.record.unseen) {
       state.update({ unseen: false });
       // If this fails, the mark comes back after a restart and nothing else is lost.

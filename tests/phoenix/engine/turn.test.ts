@@ -201,3 +201,15 @@ test("Retry stores only what it adds", async ({ startEngine, model }) => {
   expect(await chat.retry()).toEqual({ answer: "Done." });
   expect(commit.mock.calls.flatMap(([{ messages }]) => messages?.from ?? [])).toEqual([2]);
 });
+
+test("a queued file reaches a view by name, and the workspace whole", async ({ chat, model }) => {
+  const gate = new Gate();
+  model.queue({ text: "The first answer, held.", holdMidway: gate }, "Second.");
+  await chat.send("First");
+  await chat.send("Second", { attachments: [{ name: "a.txt", mediaType: "text/plain", base64: btoa("words") }] });
+  expect(chat.record.queue[0]!.input.attachments).toMatchObject([{ name: "a.txt", base64: "" }]);
+
+  gate.open();
+  await chat.settle();
+  expect(await chat.sh("cat attachments/a.txt")).toBe("words");
+});
