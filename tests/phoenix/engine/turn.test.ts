@@ -209,7 +209,7 @@ test("a queued file reaches a view by name, and the workspace whole", async ({ c
   await chat.send("Second", { attachments: [{ name: "a.txt", mediaType: "text/plain", base64: btoa("words") }] });
   expect(chat.record.queue[0]!.input.attachments).toMatchObject([{ name: "a.txt", base64: "" }]);
 
-  gate.open();
+  gate.release();
   await chat.settle();
   expect(await chat.sh("cat attachments/a.txt")).toBe("words");
 });
