@@ -13,6 +13,7 @@ import { proposePrompt } from "@/tests/support/sample-changes";
 import { callBash, callTool, Gate, type ScriptedModel } from "@/tests/support/scripted-model";
 import { test } from "@/tests/support/vitest";
 import {
+  anthropicReply,
   anthropicStart,
   events,
   SIGNATURE,
@@ -138,6 +139,22 @@ test("one provider's web search is not sent to another", async ({ model }) => {
   expect((await chat.say("Look it up")).answer).toBe("Evals are tests.");
   await chat.say("And you?", MODELS.openai);
   expect(model.requests[0]!.text).toContain("Evals are tests.");
+  expect(model.requests[0]!.raw).not.toContain("srvtoolu");
+});
+
+test("a search that Claude leaves open beside a tool call does not end the turn", async ({ model }) => {
+  const chat = await openChat(model, MODELS.anthropic);
+  await chat.engine().configure(chat.id, { webSearch: true });
+  const input = (json: string) => ({ type: "input_json_delta", partial_json: json });
+  chat.canned.replies.push(
+    anthropicReply(
+      "tool_use",
+      [{ type: "server_tool_use", id: "srvtoolu_01", name: "web_search", input: {} }, input('{"query":"evals"}')],
+      [{ type: "tool_use", id: "toolu_01", name: "bash", input: {} }, input('{"command":"echo ran"}')],
+    ),
+  );
+  model.always(({ lastText }) => lastText);
+  expect((await chat.say("Look it up")).answer).toBe("ran");
   expect(model.requests[0]!.raw).not.toContain("srvtoolu");
 });
 
