@@ -5,22 +5,24 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
-import { median, range } from "es-toolkit";
+import { range } from "es-toolkit";
 import { z } from "zod";
 import { newRecord } from "@/chat/record";
 import { diskChatStore } from "@/cli/chat-store";
-import { PhoenixSeeder } from "@/scripts/lib/phoenix-seeder";
 import { main, ROOT } from "@/scripts/lib/programs";
-import { agentSpan, buildTrace } from "@/scripts/lib/trace-builder";
 import { asPaste, KEYS, PseudoTerminal } from "@/tests/support/pseudo-terminal";
-import { callBash, callTool, type Reply, ScriptedModel } from "@/tests/support/scripted-model";
+import { ScriptedModel } from "@/tests/support/scripted-model";
 import { longChat } from "@/tests/support/stored-chats";
+import { END, FEATURES, lines, play } from "./features";
 import { benchPhoenix } from "./rig";
+import { atBothSizes, medianOf } from "./sizes";
 
 const [runs = 3] = z.array(z.coerce.number().int().positive()).parse(process.argv.slice(2));
 const PROGRAM = path.join(ROOT, ".output/cli/perch.js");
 const IDLE = "Ask about your traces";
-const END = "That is all.";
+const GO = `Go${KEYS.enter}`;
+const ANSWERED = new RegExp(`${END}.*${IDLE}`, "s");
+const APPROVAL = "Apply it?";
 
 interface Bench {
   phoenix: string;
@@ -69,11 +71,6 @@ async function timeKeys(bench: Bench, keys: string, outcome: string | RegExp, ..
   return await time(() => terminal.shows(outcome));
 }
 
-function timeTurn(bench: Bench, replies: (string | Reply)[], ...args: string[]): Promise<number> {
-  bench.model.queue(...replies);
-  return timeKeys(bench, `Go${KEYS.enter}`, new RegExp(`${END}.*${IDLE}`, "s"), ...args);
-}
-
 async function storeChats({ phoenix, state }: Bench, chats: number, length: number): Promise<void> {
   const store = diskChatStore(state);
   for (const number of range(chats)) {
@@ -82,17 +79,6 @@ async function storeChats({ phoenix, state }: Bench, chats: number, length: numb
     await store.release(record.id);
   }
 }
-
-async function projectOf({ phoenix }: Bench, traces: number): Promise<string> {
-  const [seeder, name] = [new PhoenixSeeder(phoenix), `bench-terminal-${traces}`];
-  const missing = range((await seeder.findProject(name))?.traceCount ?? 0, traces);
-  const spans = missing.flatMap((order) => buildTrace(agentSpan("agent", { input: `Order ${order}` })).spans);
-  if (spans.length > 0) await seeder.loadSpans(name, spans);
-  return name;
-}
-
-const lines = (size: number, line: (number: number) => string): string => range(size).map(line).join("\n");
-const answer = (markdown: string): string[] => [`${markdown}\n\n${END}`];
 
 const START_UP: Record<string, Measure> = {
   "perch --help": (bench) => timeCall(bench, "--help"),
@@ -104,44 +90,17 @@ const START_UP: Record<string, Measure> = {
   "perch, to its prompt": (bench) => timeStart(bench),
 };
 
-const FEATURES: [name: string, usualSize: number, Measure][] = [
-  [
-    "sh: spans through jq",
-    200,
-    async (bench, size) => timeCall(bench, "sh", `spans -p ${await projectOf(bench, size)} | jq -s length`),
-  ],
-  [
-    "Answer: paragraphs",
-    10,
-    (bench, size) => timeTurn(bench, answer(lines(size, (n) => `**${n}** ${"word ".repeat(50)}\n`))),
-  ],
-  [
-    "Answer: list items",
-    30,
-    (bench, size) => timeTurn(bench, answer(lines(size, (n) => `- **${n}** ${"word ".repeat(15)}`))),
-  ],
-  [
-    "Answer: table rows",
-    30,
-    (bench, size) => timeTurn(bench, answer(`|a|b|\n|-|-|\n${lines(size, (n) => `|${n}|${"word ".repeat(15)}|`)}`)),
-  ],
-  [
-    "Answer: lines of code",
-    60,
-    (bench, size) =>
-      timeTurn(bench, answer(`\`\`\`\n${lines(size, (n) => `print("This is line ${n} of the script")`)}\n\`\`\``)),
-  ],
-  ["Turn: shell steps", 3, (bench, size) => timeTurn(bench, [...range(size).map((n) => callBash(`echo ${n}`)), END])],
-  [
-    "Chart: rows",
-    1000,
-    (bench, size) =>
-      timeTurn(bench, [
-        callBash(`(echo ms; seq ${size}) > ms.csv`),
-        callTool("show", { title: "Latency", kind: "histogram", file: "ms.csv", x: "ms" }),
-        END,
-      ]),
-  ],
+const MEASURES: [name: string, usualSize: number, Measure][] = [
+  ...FEATURES.map((feature): [string, number, Measure] => [
+    feature.name,
+    feature.usualSize,
+    async (bench, size) => {
+      const check = await play(bench.model, feature, size, bench.phoenix);
+      const ms = await timeKeys(bench, GO, feature.stages ? APPROVAL : ANSWERED);
+      check();
+      return ms;
+    },
+  ]),
   [
     "Paste: lines",
     200,
@@ -160,7 +119,8 @@ const FEATURES: [name: string, usualSize: number, Measure][] = [
     40,
     async (bench, size) => {
       await storeChats(bench, 1, size);
-      return timeTurn(bench, [END], "--continue");
+      bench.model.queue(END);
+      return timeKeys(bench, GO, ANSWERED, "--continue");
     },
   ],
   [
@@ -180,21 +140,13 @@ await main(async (cleanup) => {
     await Promise.all([phoenix.stop?.(), model.close()]);
     rmSync(scratch, { recursive: true });
   });
-  const medianMs = async (measure: Measure, size: number): Promise<number> => {
-    const times: number[] = [];
-    for (const _ of range(runs))
-      times.push(
-        await measure({ phoenix: phoenix.url, model, state: mkdtempSync(path.join(scratch, "state-")) }, size),
-      );
-    return Math.round(median(times));
-  };
+  const fresh = (): Bench => ({ phoenix: phoenix.url, model, state: mkdtempSync(path.join(scratch, "state-")) });
 
   console.log(`On ${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);
   const table: Record<string, object> = {};
-  for (const [name, measure] of Object.entries(START_UP)) table[name] = { ms: await medianMs(measure, 1) };
-  for (const [name, size, measure] of FEATURES) {
-    const [ms, tenfold] = [await medianMs(measure, size), await medianMs(measure, size * 10)];
-    table[name] = { ms, size, "ms at 10×": tenfold, ratio: Number((tenfold / ms).toFixed(1)) };
-  }
+  for (const [name, measure] of Object.entries(START_UP))
+    table[name] = { ms: await medianOf(runs, () => measure(fresh(), 1)) };
+  for (const [name, usualSize, measure] of MEASURES)
+    table[name] = await atBothSizes(runs, usualSize, (size) => measure(fresh(), size));
   console.table(table);
 });
