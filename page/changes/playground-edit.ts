@@ -1,18 +1,13 @@
 import { isEqual, pick, pickBy } from "es-toolkit";
 import { z } from "zod";
+import { MAX_REPETITIONS } from "@/changes/experiments/start";
 import { defineChange } from "@/changes/kind";
 import type { PreviewBlock } from "@/changes/preview";
 import { refuse } from "@/changes/refuse";
 import { isSameDraft, readUnchanged } from "@/page/drafts/check";
 import { labelDataset } from "@/page/drafts/dataset";
 import { type Playground, playgroundSchema } from "@/page/drafts/playground";
-import {
-  instanceEditFields,
-  MAX_REPETITIONS,
-  type Revision,
-  removeInstance,
-  reviseInstance,
-} from "@/page/drafts/revise-playground";
+import { instanceEditFields, type Revision, removeInstance, reviseInstance } from "@/page/drafts/revise-playground";
 import { isIdle, readRuns } from "@/page/drafts/runs";
 import { RemotePage, settled } from "@/page/remote-page";
 import type { PhoenixClient } from "@/phoenix/client";

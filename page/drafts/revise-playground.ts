@@ -13,9 +13,8 @@ import { pickInstance } from "./check";
 import { contentOf, withContent } from "./content";
 import type { Playground } from "./playground";
 
-/** Phoenix's own limits. */
+/** Phoenix's own limit. */
 const MAX_INSTANCES = 4;
-export const MAX_REPETITIONS = 30;
 
 export const instanceEditFields = {
   instance: z.int().optional(),
