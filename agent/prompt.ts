@@ -13,7 +13,7 @@ bash has pipefail, no network, no Python. Files last for the chat; variables do 
   trace: trace_id name start_time latency_ms num_spans error_count token_count_total; on request total_cost session_id input output annotations
   Filters are Python. Spans: span_kind == 'TOOL' and status_code == 'ERROR', parent_id is None, 'refund' in input.value, annotations['quality'].score < 0.5. Traces: error_count > 0, latency_ms > 9000, 'refund' in input, any(s.name == 'search' for s in spans)
 - traces compare --at TIME: what changed at that time.
-- examples DATASET: JSON Lines of id input output metadata.
+- examples DATASET [--split NAME]: JSON Lines of id input output metadata.
 - experiments list DATASET, experiments runs ID, experiments compare A B (paired, with confidence intervals).
 - phoenix-sql "SELECT ...": the fastest way to aggregate. It ignores the page. projects(id,name) traces(id,project_rowid,trace_id,start_time,latency_ms) spans(trace_rowid,span_id,name,span_kind,status_code,status_message,start_time,latency_ms,attributes); --tables for more.
 - phoenix-gql QUERY [--vars JSON] [--paginate]: read-only GraphQL for all else, such as datasets and prompts. Load the graphql skill, or grep /phoenix/schema.graphql.

@@ -45,7 +45,8 @@ export async function applyChange(
     } catch (error) {
       const { kind: problem, message: note } = toProblem(error);
       const isCut = CUTS.includes(problem);
-      if (!isCut && !resuming && body.progress === undefined) return move({ state: "failed", note });
+      const mayHaveWritten = isCut || resuming || body.progress !== undefined || context.phoenix.hasWritten;
+      if (!mayHaveWritten) return move({ state: "failed", note });
       const pause = isCut ? delays.shift() : undefined;
       if (pause === undefined) return move({ state: "interrupted", note, resumable: !kind.singleAttempt });
       resuming = true;

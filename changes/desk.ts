@@ -18,6 +18,7 @@ export interface DeskHost {
   store?: ChangeStore;
   kinds: KindLoaders;
   resumeDelaysMs?: readonly number[];
+  /** With a new client each time, so that its `hasWritten` is of one change. */
   contextFor(origin: ChangeOrigin): Omit<ChangeContext, "changeId">;
 }
 

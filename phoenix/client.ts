@@ -30,6 +30,8 @@ function repeatIfSafe<Result>(isRead: boolean, request: () => Promise<Result>): 
 /** The one way to Phoenix. Every failure is a `PerchError` that names the cause and the next step. */
 export class PhoenixClient {
   readonly baseUrl: string;
+  /** Whether Phoenix has taken a write from this client, whatever has failed since. */
+  hasWritten = false;
 
   constructor(
     private readonly connection: PhoenixConnection,
@@ -52,10 +54,10 @@ export class PhoenixClient {
     const client = new GraphQLClient(`${this.baseUrl}/graphql`, {
       fetch: (_url, init) => this.sendForJson("/graphql", init),
     });
+    const isWrite = /\bmutation\b/.test(query);
     try {
-      const { data } = await repeatIfSafe(!/\bmutation\b/.test(query), () =>
-        client.rawRequest(query, { ...variables }),
-      );
+      const { data } = await repeatIfSafe(!isWrite, () => client.rawRequest(query, { ...variables }));
+      this.hasWritten ||= isWrite;
       return this.validate(schema, data, "/graphql");
     } catch (error) {
       if (!(error instanceof ClientError)) throw this.explainNetworkError(error);
@@ -79,6 +81,8 @@ export class PhoenixClient {
     const text = await repeatIfSafe(method === "GET", read).catch((error: unknown) => {
       throw this.explainNetworkError(error);
     });
+    // GraphQL refuses with 200 too.
+    this.hasWritten ||= method !== "GET" && path !== "/graphql";
     return this.validate(schema, text ? JSON.parse(text) : undefined, path);
   }
 

@@ -92,7 +92,11 @@ export default defineChange({
 
   async apply({ dataset, edits, summary }, { phoenix }) {
     await moveExamples(phoenix, dataset, edits, "after");
-    return { text: `Examples by split: ${summary}.`, links: [datasetLink(dataset)], receipt: undefined };
+    return {
+      text: `The whole dataset now has, by split: ${summary}.`,
+      links: [datasetLink(dataset)],
+      receipt: undefined,
+    };
   },
 
   async undo({ dataset, edits, newSplits }, _receipt, { phoenix }) {

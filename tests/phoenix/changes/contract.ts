@@ -74,7 +74,7 @@ export async function checkContract(
   scenario: Scenario | (() => Promise<Scenario>),
   options?: DeskOptions,
 ): Promise<void> {
-  const { desk, stage, accept, watchWrites } = await openDesk(options);
+  const { desk, proxy, stage, accept, watchWrites } = await openDesk(options);
   const { singleAttempt } = await desk.kindOf(kind);
   const begin = async () => {
     const { payload, snapshot, meddle } = typeof scenario === "function" ? await scenario() : scenario;
@@ -131,6 +131,21 @@ export async function checkContract(
       await desk.undoChange(round.change.id);
       expect(await round.look(), `${when}: undo restores Phoenix`).toEqual(round.before);
     }
+  }
+
+  const lockedOut = await begin();
+  let hasWritten = false;
+  proxy.intercept = (request) => {
+    if (hasWritten) return { status: 401 };
+    hasWritten = isWrite(request);
+  };
+  const ended = await accept(lockedOut.change);
+  watchWrites();
+  expect(ended.state, "a refusal after a write does not pass for nothing written").not.toBe("failed");
+  if (!singleAttempt) {
+    expect(await accept(ended)).toMatchObject({ state: "applied" });
+    expect(await lockedOut.look(), "after signing in again, everything is written once").toEqual(after);
+    if (!change.irreversible) await desk.undoChange(ended.id);
   }
 
   if (change.irreversible || !first.meddle) return;

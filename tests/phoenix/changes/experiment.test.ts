@@ -21,7 +21,7 @@ test("an experiment keeps the contract", async ({ model }) => {
       }),
     };
   });
-  expect(model.requests).toHaveLength(4 * 4);
+  expect(model.requests).toHaveLength(5 * 4);
 });
 
 test("an experiment that a cut left stopped is started, not made again", async ({ model }) => {
