@@ -60,7 +60,9 @@ export function DataTable({ phoenix, columns, sort, onSort }: DataTableProps): R
                       column.type === "number" && "flex-row-reverse",
                     )}
                   >
-                    {column.name}
+                    <span title={column.name} className="max-w-48 truncate">
+                      {column.name}
+                    </span>
                     {sorted === column && <Arrow size={12} aria-hidden />}
                   </button>
                 </th>
@@ -109,7 +111,9 @@ function Cell({ phoenix, column, row, path }: CellProps): ReactElement {
       <div
         title={text}
         className={
-          isHexId || text.length <= MAX_UNWRAPPED_LENGTH ? "whitespace-nowrap" : "wrap-anywhere line-clamp-4 min-w-32"
+          isHexId || text.length <= MAX_UNWRAPPED_LENGTH
+            ? "whitespace-nowrap"
+            : "wrap-anywhere line-clamp-4 min-w-[clamp(8rem,30vw,16rem)]"
         }
       >
         {path ? (

@@ -4,20 +4,21 @@ import type { Column } from "@/lib/table/column";
 import { clip } from "@/lib/text";
 import type { Chart } from "@/tools/show/details";
 import { isBars, type Point } from "@/tools/show/points";
+import { FONT_SIZE, fit, widthOf } from "./label-width";
 
 /** Mid-tones that stand out on both the light and the dark canvas. */
 export const SERIES_COLORS = "#3f8ae0 #e8833a #2fa886 #d8578a #9470db #c7a020 #3bb3cc #d9534a #7f9c3a #8b8f98".split(
   " ",
 );
 
-const FONT_SIZE = 11;
-const CHARACTER_WIDTH = 6;
 const HEIGHT = 230;
 const MARGIN_LEFT = 42;
 const MARGIN_RIGHT = 14;
 const MIN_NAME_WIDTH = 50;
 const BAR_HEIGHT = 24;
 const GROUPED_BAR_HEIGHT = 12;
+const NAME_GAP = 6;
+const DAY_MS = 86_400_000;
 const MAX_DOTTED_POINTS = 60;
 const MAX_TIP_LABEL_LENGTH = 80;
 
@@ -69,14 +70,13 @@ function bars({ chart, columns, points, series, width }: Drawing): Plot.PlotOpti
   const names = uniq(categoryOrder(chart, columns, points).map(({ x }) => String(x)));
   const isGrouped = chart.kind === "bar" && series.length > 1;
   const isLabelled = series.length === 1;
-  const labelLength = Math.min(
-    Math.max(...names.map(({ length }) => length)),
-    Math.floor((width * 0.4) / CHARACTER_WIDTH),
-  );
+  const nameWidth = Math.ceil(Math.min(Math.max(...names.map(widthOf)), width * 0.4));
+  const marginLeft = nameWidth + NAME_GAP;
+  const marginRight = isLabelled ? 44 : MARGIN_RIGHT;
   const nameAxis = {
     label: null,
     tickSize: 0,
-    tickFormat: (name: string) => clip(name, labelLength),
+    tickFormat: (name: string) => fit(name, nameWidth),
     fill: "var(--color-ink)",
   };
   const place = isGrouped ? { fy: "x", y: "series" } : { y: "x" };
@@ -85,15 +85,15 @@ function bars({ chart, columns, points, series, width }: Drawing): Plot.PlotOpti
     height: names.length * (isGrouped ? (series.length + 1) * GROUPED_BAR_HEIGHT : BAR_HEIGHT) + 44,
     marginTop: 4,
     marginBottom: 36,
-    marginLeft: labelLength * CHARACTER_WIDTH + 10,
-    marginRight: isLabelled ? 44 : MARGIN_RIGHT,
+    marginLeft,
+    marginRight,
     x: { zero: true },
     y: { type: "band", domain: isGrouped ? series : names, padding: isGrouped ? 0.1 : 0.25, axis: null },
     fy: isGrouped ? { domain: names, padding: 0.25, axis: null } : undefined,
     marks: [
       Plot.gridX({ ...GRID, tickSpacing: 60 }),
       Plot.axisX({
-        label: measureOf(chart),
+        label: fit(measureOf(chart), width - marginLeft - marginRight),
         labelArrow: false,
         labelAnchor: "center",
         tickSize: 0,
@@ -138,13 +138,15 @@ function onAxes(drawing: Drawing): Plot.PlotOptions {
   const hasZones =
     type === "utc" && column?.cells.some((cell) => /:\d\d(\.\d+)?\s?(Z|UTC|GMT|[+-]\d\d:?\d*)$/i.test(cell));
   const names = type === "point" ? uniq(points.map(({ x }) => String(x))) : [];
-  const nameStep = Math.ceil((names.length * MIN_NAME_WIDTH) / (width - MARGIN_LEFT - MARGIN_RIGHT));
-  const nameLength = Math.floor(((width - MARGIN_LEFT - MARGIN_RIGHT) * nameStep) / names.length / CHARACTER_WIDTH);
+  const plotWidth = width - MARGIN_LEFT - MARGIN_RIGHT;
+  const nameStep = Math.ceil((names.length * MIN_NAME_WIDTH) / plotWidth);
   const nameTicks = {
     ticks: names.filter((_, index) => index % nameStep === 0),
-    tickFormat: (name: string) => clip(name, nameLength),
+    tickFormat: (name: string) => fit(name, (plotWidth * nameStep) / names.length - NAME_GAP),
   };
-  const ticks = { point: nameTicks, linear: { tickFormat: short, tickSpacing: 55 }, utc: { tickSpacing: 50 } }[type];
+  const ticks = { point: nameTicks, linear: { tickFormat: short, tickSpacing: 55 }, utc: dateTicks(points, plotWidth) }[
+    type
+  ];
   const describe = (x: string | number): string => {
     if (typeof x === "string") return x;
     return type === "utc" ? moment(x) : precise.format(x);
@@ -159,9 +161,15 @@ function onAxes(drawing: Drawing): Plot.PlotOptions {
     y: { nice: true },
     marks: [
       Plot.gridY({ ...GRID, tickSpacing: 40 }),
-      Plot.axisY({ label: measureOf(chart), labelArrow: false, tickSize: 0, tickSpacing: 40, tickFormat: short }),
+      Plot.axisY({
+        label: fit(measureOf(chart), plotWidth),
+        labelArrow: false,
+        tickSize: 0,
+        tickSpacing: 40,
+        tickFormat: short,
+      }),
       Plot.axisX({
-        label: hasZones ? `${chart.x} (UTC)` : chart.x,
+        label: fit(hasZones ? `${chart.x} (UTC)` : chart.x, plotWidth),
         labelArrow: false,
         labelAnchor: "center",
         tickSize: 3,
@@ -170,6 +178,14 @@ function onAxes(drawing: Drawing): Plot.PlotOptions {
       chart.kind === "histogram" ? histogram(drawing, describe) : dotsAndLines(drawing, describe),
     ],
   };
+}
+
+/** Left to itself, Plot marks the hours between a few whole days. */
+function dateTicks(points: Point[], plotWidth: number): Plot.AxisXOptions {
+  const days = uniq(points.map(({ x }) => Number(x) / DAY_MS)).toSorted((a, b) => a - b);
+  const span = (days.at(-1) ?? 0) - (days[0] ?? 0);
+  const isFewDays = days.every(Number.isInteger) && span * MIN_NAME_WIDTH < plotWidth;
+  return isFewDays ? { ticks: "day" } : { tickSpacing: MIN_NAME_WIDTH };
 }
 
 function histogram({ chart, columns, points, series, width }: Drawing, describe: (x: number) => string): Plot.Markish {
