@@ -16,6 +16,9 @@ import { CellView, LongText } from "./texts";
 
 const OUTCOME_LENGTH = 240;
 
+/** The model needs the node ids in an outcome. The user has its links. */
+const NODE_IDS = / \(id [\w+/]+=*\)/g;
+
 export function UndoButton({ change: { id, state, irreversible } }: { change: Change }): ReactElement | undefined {
   const isCovered = useIsCovered();
   if (state !== "applied") return undefined;
@@ -39,7 +42,7 @@ export function Written({ change: { phoenix, outcome } }: { change: Change }): R
     <>
       <div className="wrap-anywhere flex flex-wrap gap-x-3 gap-y-1 text-xs">
         <p className="basis-full whitespace-pre-wrap text-muted">
-          <LongText text={text} length={OUTCOME_LENGTH} />
+          <LongText text={text.replace(NODE_IDS, "")} length={OUTCOME_LENGTH} />
         </p>
         {links.map((link) => (
           <CellView key={cellText(link)} phoenix={phoenix} cell={link} />

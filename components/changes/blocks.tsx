@@ -18,7 +18,7 @@ interface BlockProps<Block = PreviewBlock> {
 
 function Fields({ phoenix, block, editor }: BlockProps<Extract<PreviewBlock, { type: "fields" }>>): ReactElement {
   return (
-    <dl className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)] items-baseline gap-x-3 gap-y-1">
+    <dl className="col-span-2 grid grid-cols-subgrid items-baseline gap-y-1">
       {block.fields.map(({ label, before, after, editAt }, index) => (
         <Fragment key={index}>
           <dt className="wrap-break-word text-muted text-xs">{label}</dt>
@@ -56,18 +56,23 @@ function Content({ phoenix, block, editor }: BlockProps<Exclude<PreviewBlock, { 
   );
 }
 
-export function Blocks({ blocks, ...props }: Omit<BlockProps, "block"> & { blocks: PreviewBlock[] }): ReactElement[] {
-  return blocks.map((block, index) =>
-    block.type === "fields" ? (
-      <Fields key={index} block={block} {...props} />
-    ) : (
-      <div key={index} className="flex flex-col gap-1">
-        <p className="wrap-anywhere text-muted text-xs">
-          {block.label}
-          {block.type === "table" && ` · ${formatCount(block.rows.length)}`}
-        </p>
-        <Content block={block} {...props} />
-      </div>
-    ),
+/** One grid, so that the values of all lists of fields line up. */
+export function Blocks({ blocks, ...props }: Omit<BlockProps, "block"> & { blocks: PreviewBlock[] }): ReactElement {
+  return (
+    <div className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)] gap-x-3 gap-y-2.5 empty:hidden">
+      {blocks.map((block, index) =>
+        block.type === "fields" ? (
+          <Fields key={index} block={block} {...props} />
+        ) : (
+          <div key={index} className="col-span-2 flex min-w-0 flex-col gap-1">
+            <p className="wrap-anywhere text-muted text-xs">
+              {block.label}
+              {block.type === "table" && ` · ${formatCount(block.rows.length)}`}
+            </p>
+            <Content block={block} {...props} />
+          </div>
+        ),
+      )}
+    </div>
   );
 }

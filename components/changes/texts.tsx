@@ -62,9 +62,9 @@ function Piece({ type, text }: DiffPiece): ReactNode {
   // An edit of line ends alone would have nothing to colour.
   const shown = <LongText text={text.trim() ? text : text.replaceAll("\n", "↵\n")} />;
   return type === "added" ? (
-    <ins className="rounded-xs bg-success/20 box-decoration-clone no-underline">{shown}</ins>
+    <ins className="rounded-xs bg-success/25 box-decoration-clone no-underline">{shown}</ins>
   ) : (
-    <del className="rounded-xs bg-danger/15 box-decoration-clone decoration-danger has-[+ins]:mr-0.5">{shown}</del>
+    <del className="rounded-xs bg-danger/25 box-decoration-clone decoration-danger has-[+ins]:mr-0.5">{shown}</del>
   );
 }
 
