@@ -12,9 +12,11 @@ function Stream({ name, text }: { name: "stdout" | "stderr"; text: string }): Re
   if (!text) return null;
   const shown = text.slice(0, SHOWN_CHARACTERS).split("\n", SHOWN_LINES).join("\n");
   const hidden = text.trimEnd().length - shown.length;
+  // JSON fills its lines. Sentences keep their words whole.
+  const wrap = /^[[{]/.test(shown) ? "break-all" : "wrap-anywhere";
   return (
     <>
-      <pre className={clsx("whitespace-pre-wrap break-all", name === "stderr" && "text-danger")}>{shown}</pre>
+      <pre className={clsx("whitespace-pre-wrap", wrap, name === "stderr" && "text-danger")}>{shown}</pre>
       {hidden > 0 && (
         <p className="font-sans text-muted">
           {formatCount(hidden)} more characters.{" "}

@@ -1,7 +1,11 @@
+import { Lock } from "lucide-react";
 import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from "react";
 import { isWaiting } from "@/changes/change";
 import { TerminalCards } from "@/components/changes/cards";
 import { useChanges } from "@/components/changes/use-changes";
+import { Placeholder } from "@/components/ui/placeholder";
+import { useRules } from "@/components/use-rules";
+import { whyForbidden } from "@/lib/rules";
 import type { PageContext } from "@/page/context";
 import { Prompt } from "./prompt";
 import { RunView } from "./run-view";
@@ -44,6 +48,7 @@ interface TerminalProps {
 
 export function Terminal({ chatId, phoenix, page, children }: TerminalProps): ReactElement {
   const { runs } = useTerminalSession(chatId);
+  const whyOff = whyForbidden(useRules(), "shell");
   const screen = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => void screen.current?.scrollTo({ top: screen.current.scrollHeight }), [runs]);
 
@@ -60,6 +65,8 @@ export function Terminal({ chatId, phoenix, page, children }: TerminalProps): Re
     return () => observer.disconnect();
   }, [waiting]);
 
+  if (whyOff && runs.length === 0 && !waiting)
+    return <Placeholder icon={Lock} title="The terminal is off" text={whyOff} />;
   return (
     <div className="flex min-h-0 flex-1 flex-col font-mono text-xs/normal">
       <div

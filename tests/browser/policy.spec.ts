@@ -39,6 +39,9 @@ test("Phoenix's switch, the browser's policy and the user's own each hold, at on
     );
     await expect(button(settings, "Read /refunds")).toBeVisible();
     await expect(button(panel, "Web search")).toHaveAttribute("title", /policy forbids web access/);
+    await panel.getByRole("tab", { name: "Terminal" }).click();
+    await expect(panel.getByText("policy forbids the shell")).toBeVisible();
+    await panel.getByRole("tab", { name: "Chat" }).click();
 
     model.queue(callBash("echo $((6 * 7000))"), "No shell, then.");
     await ask(panel, "/refunds Was this right?");
