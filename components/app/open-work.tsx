@@ -9,7 +9,7 @@ export function OpenWork({ record: { id, phoenix, questions } }: { record: ChatR
     <>
       <ScanCards phoenix={phoenix} chatId={id} />
       {questions.length > 0 && (
-        <div className="flex max-h-[50vh] flex-col gap-2 overflow-y-auto">
+        <div className="flex max-h-[55vh] flex-col gap-2 overflow-y-auto *:not-only:shrink-0">
           {questions.map((question) => (
             <QuestionCard key={question.id} chatId={id} question={question} />
           ))}

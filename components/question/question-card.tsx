@@ -34,7 +34,10 @@ export function QuestionCard({ chatId, question }: QuestionCardProps): ReactElem
   const [first, ...others] = question.items;
   const isOneClick = first && others.length === 0 && !first.multiple && !first.freeText;
   return (
-    <section aria-label="Question" className="flex flex-col gap-2 rounded-xl border border-accent/60 bg-raised p-3">
+    <section
+      aria-label="Question"
+      className="flex flex-col gap-2 overflow-y-auto rounded-xl border border-accent/60 bg-raised px-3 pt-3"
+    >
       <p role="status" className="flex items-center gap-1.5 text-accent text-xs">
         <MessageCircleQuestion size={14} aria-hidden />
         Waiting for your answer
@@ -43,7 +46,7 @@ export function QuestionCard({ chatId, question }: QuestionCardProps): ReactElem
         {isOneClick ? (
           <>
             <QuestionText item={first} />
-            <div className="flex flex-wrap gap-1.5">
+            <div className="flex flex-wrap gap-1.5 pb-3">
               {first.choices.map((choice, index) => (
                 <Button key={choice} variant={index === 0 ? "primary" : "secondary"} onClick={() => answer([[choice]])}>
                   {choice}

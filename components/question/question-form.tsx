@@ -34,7 +34,7 @@ export function QuestionForm({ items, onAnswer }: QuestionFormProps): ReactEleme
           onChange={(changed) => setReplies(replies.with(index, { item, ...changed }))}
         />
       ))}
-      <div className="sticky bottom-0 -mx-3 -mb-3 flex items-center gap-1.5 rounded-b-xl border-line border-t bg-raised px-3 py-2">
+      <div className="sticky bottom-0 -mx-3 flex items-center gap-1.5 border-line border-t bg-raised px-3 py-2">
         <Button type="submit" variant="primary" disabled={answers.flat().length === 0}>
           Answer
         </Button>
