@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { POPUP } from "@/components/ui/menu";
 import type { CompletionMenu } from "./use-completion";
 
-const ABOVE = `${POPUP} absolute inset-x-0 bottom-full mb-1.5`;
+const ABOVE = `${POPUP} absolute -inset-x-px bottom-full mb-1.5`;
 
 const reveal = (option: HTMLElement | null): void => void option?.scrollIntoView({ block: "nearest" });
 
@@ -18,7 +18,7 @@ export function CompletionList({ menu }: { menu: CompletionMenu }): ReactElement
     ) : null;
   }
   return (
-    <div id={id} role="listbox" aria-label={label} className={clsx(ABOVE, "max-h-[min(16rem,40vh)] overflow-y-auto")}>
+    <div id={id} role="listbox" aria-label={label} className={clsx(ABOVE, "max-h-[min(22rem,45vh)] overflow-y-auto")}>
       {options.map((option, index) => (
         <div
           key={option.mention?.id ?? option.text}
@@ -27,15 +27,15 @@ export function CompletionList({ menu }: { menu: CompletionMenu }): ReactElement
           role="option"
           aria-selected={index === active}
           tabIndex={-1}
-          title={option.hint}
+          title={option.mention ? option.text : option.hint}
           onMouseDown={(event) => {
             event.preventDefault();
             pick(option);
           }}
-          className="flex cursor-pointer items-baseline gap-2 rounded px-2 py-1.5 hover:bg-surface aria-selected:bg-hover"
+          className="flex cursor-pointer flex-wrap items-baseline gap-x-2 rounded px-2 py-1.5 hover:bg-hover/50 aria-selected:bg-hover"
         >
-          <span className="max-w-[70%] shrink-0 truncate font-medium">{option.text}</span>{" "}
-          <span className="truncate text-muted text-xs">{option.hint}</span>
+          <span className="truncate font-medium">{option.text}</span>{" "}
+          <span className={clsx("truncate text-muted text-xs", !option.mention && "basis-full")}>{option.hint}</span>
         </div>
       ))}
     </div>
