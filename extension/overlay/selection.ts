@@ -37,5 +37,7 @@ export function offerToAsk(root: ShadowRoot, mayOffer: () => boolean, onAsk: () 
   addEventListener("keyup", (event) => event.key === "Shift" && offer(event), options);
   document.addEventListener("selectionchange", () => mayOffer() || hide(), options);
   addEventListener("scroll", hide, options);
+  // The overlay, opened some other way, has taken the focus and the selection with it.
+  addEventListener("blur", hide, { signal });
   navigation.addEventListener("currententrychange", hide, options);
 }
