@@ -12,7 +12,7 @@ import { ServerFields } from "./server-fields";
 
 const KEY_FIELD = {
   label: "Key",
-  hint: "Your personal Phoenix API key. If Phoenix has no login, the token that perch serve printed: write TOKEN:your-passphrase to keep your chats from others who have it.",
+  hint: "Your personal Phoenix API key. If Phoenix has no login, the token that the server printed. Enter it as TOKEN:your-passphrase to keep your chats from others who have it.",
 };
 
 export function TeamServerSection({ settings: { server } }: { settings: Settings }): ReactElement {
@@ -46,7 +46,7 @@ export function TeamServerSection({ settings: { server } }: { settings: Settings
   return (
     <Section
       title="Team server"
-      summary="Optional. With perch serve, your team shares provider keys, and your chats follow you to another browser and to the terminal. Connecting copies your chats there, and disconnecting copies them back."
+      summary="Optional. With a server started by “perch serve”, your team shares provider keys, and your chats follow you to another browser and to the terminal. Connecting copies your chats there, and disconnecting copies them back."
     >
       <Card>
         <Form

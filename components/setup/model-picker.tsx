@@ -38,7 +38,7 @@ export function ModelPicker({ phoenix, value, onChange, temporary, forScans }: M
 
   const current = forScans ? value : (value ?? settings.model);
   const remote = settings.server ?? settings.backend;
-  const label = labelOf(current) ?? (forScans ? "The chat's" : remote ? "Backend's choice" : "None");
+  const label = labelOf(current) ?? (forScans ? "Same as chat" : remote ? "Backend's choice" : "None");
   // A backend has keys of its own, which this browser knows nothing of.
   const providers: ProviderId[] = DIRECT_PROVIDERS.filter(
     (provider) => settings.server?.providers.includes(provider) ?? (settings.backend || credentials[provider]),
