@@ -27,7 +27,7 @@ export const REMEDIES: Partial<Record<ProblemKind, Remedy>> = {
 export function ProblemNotice({ record, problem }: { record: ChatRecord; problem: Problem }): ReactElement {
   const remedy = REMEDIES[problem.kind];
   return (
-    <div role="alert" className="flex gap-2 rounded-lg border border-line bg-surface p-2.5">
+    <div role="alert" className="flex gap-2 rounded-xl border border-line bg-surface p-3">
       {problem.kind === "interrupted" || problem.kind === "conflict" ? (
         <CirclePause size={15} aria-hidden className="mt-0.5 shrink-0 text-muted" />
       ) : (

@@ -14,7 +14,7 @@ export function ConsentGate(): ReactElement | null {
     <SetupStep title="Before you start">
       <p>Perch reads Phoenix with your own login. Once you agree, it sends data to these services:</p>
       <DataUse settings={settings} />
-      <div className="sticky bottom-0 -mb-4 flex flex-col gap-2 bg-canvas pt-2 pb-3">
+      <div className="sticky bottom-0 -mb-4 flex flex-col gap-2 border-line border-t bg-canvas py-3">
         <Outcome of={action} />
         <Button variant="primary" onClick={() => action.run(() => saveSettings({ consented: true }))}>
           Agree and continue

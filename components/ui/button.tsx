@@ -8,7 +8,7 @@ const BASE =
 const VARIANTS = {
   primary: "bg-ink text-canvas enabled:hover:opacity-85",
   secondary: "border border-line-strong enabled:hover:bg-hover",
-  quiet: "text-muted enabled:hover:bg-hover enabled:hover:text-ink aria-pressed:text-accent",
+  quiet: "text-muted enabled:hover:bg-hover enabled:hover:not-aria-pressed:text-ink aria-pressed:text-accent",
   danger: "border border-danger text-danger enabled:hover:bg-hover",
 };
 

@@ -25,9 +25,9 @@ export function Dialog({ title, onClose, children }: DialogProps): ReactElement 
           <Radix.Content
             aria-describedby={undefined}
             onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus()}
-            className="relative flex max-h-[90vh] w-full min-w-0 max-w-lg flex-col gap-3 overflow-y-auto rounded-lg border border-line bg-canvas p-4"
+            className="relative flex max-h-[90vh] w-full min-w-0 max-w-lg flex-col gap-3 overflow-y-auto rounded-lg border border-line-strong bg-canvas p-4"
           >
-            <Radix.Title className="pr-8 font-semibold">{title}</Radix.Title>
+            <Radix.Title className="wrap-anywhere pr-8 font-semibold">{title}</Radix.Title>
             {children}
             <Radix.Close asChild>
               <IconButton icon={X} label="Close" className="absolute top-3 right-3" />

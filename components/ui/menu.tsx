@@ -11,7 +11,7 @@ export function Menu({ trigger, children }: { trigger: ReactElement; children: R
         <DropdownMenu.Content
           sideOffset={4}
           collisionPadding={8}
-          className={`${POPUP} max-h-96 min-w-40 overflow-y-auto`}
+          className={`${POPUP} max-h-[min(24rem,var(--radix-dropdown-menu-content-available-height))] min-w-40 overflow-y-auto`}
         >
           {children}
         </DropdownMenu.Content>
