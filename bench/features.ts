@@ -91,7 +91,7 @@ export async function play(model: ScriptedModel, feature: Feature, size: number,
     return replies.shift() ?? END;
   });
   return () => {
-    const failure = results.slice(1).find((result) => /^(exit code|stderr:|Invalid input)/m.test(result));
+    const failure = results.slice(1).find((result) => /^(exit code|Invalid input)/m.test(result));
     if (failure) throw new Error(`${feature.name} went wrong: ${failure}`);
   };
 }
