@@ -15,8 +15,9 @@ export function listingOf(record: ChatRecord, search = "", texts: readonly strin
   for (const text of texts.map(oneLine)) {
     const at = text.toLowerCase().indexOf(wanted);
     if (at < 0) continue;
-    const start = Math.max(0, at - EXCERPT_MARGIN);
-    return { ...listing, excerpt: (start > 0 ? "…" : "") + text.slice(start, at + wanted.length + 2 * EXCERPT_MARGIN) };
+    const [start, end] = [Math.max(0, at - EXCERPT_MARGIN), at + wanted.length + 2 * EXCERPT_MARGIN];
+    const excerpt = `${start > 0 ? "…" : ""}${text.slice(start, end).toWellFormed()}${end < text.length ? "…" : ""}`;
+    return { ...listing, excerpt };
   }
   return title.toLowerCase().includes(wanted) ? listing : undefined;
 }

@@ -62,9 +62,9 @@ function fieldsOf({ description, mapping, outputs, judge, program }: Definition)
   return Object.fromEntries([
     ...(description ? [["Description", description]] : []),
     ...outputs.map((output) => [`Score ${output.name}`, describeOutput(output)]),
-    ...Object.entries(mapping.pathMapping).map(([name, path]) => [`Input ${name}`, path]),
+    ...Object.entries(mapping.pathMapping).map(([name, path]) => [`Variable ${name}`, `from ${path}`]),
     ...Object.entries(mapping.literalMapping).map(([name, value]) => [
-      `Input ${name}`,
+      `Variable ${name}`,
       `always ${JSON.stringify(value)}`,
     ]),
     ...(judge ? [["Explains its label", asksExplanation(judge) ? "yes" : "no"]] : []),

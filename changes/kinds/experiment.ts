@@ -148,7 +148,7 @@ ${PROMPT_FIELDS_HELP}
   async apply({ input }, context: ApplyContext<string>) {
     const experiment = await startExperiment(input, context);
     const { id, name, expectedRunCount, job } = experiment;
-    const next = job?.status === "ERROR" ? `Its error: ${job.lastError?.message}` : "The wait tool gives its scores.";
+    const next = job?.status === "ERROR" ? `Its error: ${job.lastError?.message}` : "Wait for it to get its scores.";
     return {
       text: `Experiment "${name}" (id ${id}), of ${count(expectedRunCount, "run")}: ${statusOf(experiment)}. ${next}`,
       links: [{ text: name, path: experimentPath(experiment) }],

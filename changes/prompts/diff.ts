@@ -21,7 +21,7 @@ function settingsOf({
     ...Object.fromEntries(Object.entries(parameters).map(([name, value]) => [name, JSON.stringify(value)])),
     ...(toolChoice && { "Tool choice": toolChoice }),
     "Template format": templateFormat,
-    Messages: messages.map(({ role }) => role).join(", "),
+    "Message order": messages.map(({ role }) => role).join(", "),
   };
 }
 
