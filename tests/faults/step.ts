@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { textOf } from "@/chat/messages";
 import type { ChatMessage } from "@/chat/types";
+import { waitFor } from "@/scripts/lib/wait";
 import { loadTrace, uniqueName } from "@/tests/support/phoenix";
 import { ask } from "@/tests/support/playwright";
 import type { ModelRequest, Reply } from "@/tests/support/scripted-model";
@@ -20,10 +21,14 @@ function replyTo({ messages, lastText }: ModelRequest, jobs: Job[]): Promise<Rep
   return job?.reply(results) ?? { text: `Heard ${/echo-\w+/.exec(lastText)}` };
 }
 
-async function checkStored({ perch }: Stage, users: User[]): Promise<void> {
-  const rows: { chatId?: string; message?: ChatMessage }[] = JSON.parse(
-    await readAllStored(perch.extensionPage),
-  ).flat();
+/** Of the chats' records and their messages, among others. */
+type Row = { id?: string; phoenix?: string; chatId?: string; message?: ChatMessage };
+
+const readRows = async ({ perch }: Stage): Promise<Row[]> =>
+  JSON.parse(await readAllStored(perch.extensionPage)).flat();
+
+async function checkStored(stage: Stage, users: User[]): Promise<void> {
+  const rows = await readRows(stage);
   for (const user of users) {
     const { chatId, jobs } = user;
     const texts = rows.flatMap(({ message, ...row }) => (message && row.chatId === chatId ? textOf(message) : []));
@@ -42,16 +47,23 @@ async function checkWrites({ otherProxy }: Stage, user: User, job: Job): Promise
 }
 
 /** The panel has been open through it all. */
-async function checkPanel({ perch }: Stage): Promise<void> {
-  const panel = await perch.panel();
+async function checkPanel(stage: Stage): Promise<void> {
+  const panel = await stage.perch.panel();
   const word = uniqueName("echo");
+  const failAs = (what: string) => async (): Promise<never> =>
+    assert.fail(`The panel ${what} ${word}:\n${await panel.locator("body").ariaSnapshot()}`);
   await ask(panel, word);
-  await panel
-    .getByText(`Heard ${word}`)
-    .waitFor()
-    .catch(async () =>
-      assert.fail(`The panel does not answer ${word}:\n${await panel.locator("body").ariaSnapshot()}`),
-    );
+  const chat = await waitFor("the message to be stored", async () => {
+    const rows = await readRows(stage);
+    const holder = rows.find((row) => JSON.stringify(row).includes(word));
+    return holder && rows.find(({ id }) => id === (holder.chatId ?? holder.id));
+  }).catch(failAs("has lost"));
+  // A tab that has come back from the other Phoenix takes the panel along only once its page has started.
+  if (chat.phoenix === stage.otherUrl) {
+    console.log("ZZ other phoenix");
+    return checkPanel(stage);
+  }
+  await panel.getByText(`Heard ${word}`).waitFor().catch(failAs("does not answer"));
 }
 
 /** Runs chats side by side through their faults, and rejects if one of Perch's promises is broken. */
