@@ -1,6 +1,12 @@
-import { createUIMessageStreamResponse, isTextUIPart, streamText, wrapLanguageModel } from "ai";
+import {
+  createUIMessageStreamResponse,
+  isTextUIPart,
+  experimental_streamLanguageModelCall as streamModelCall,
+  wrapLanguageModel,
+} from "ai";
 import { partition } from "es-toolkit";
 import { PerchError } from "@/lib/problem";
+import { toStream } from "@/lib/streams";
 import type { PhoenixClient } from "@/phoenix/client";
 import { droppingStaleReasoning, refusingWebPages, retrying } from "./call-errors";
 import { DOCS_URL, supportsWebSearch } from "./catalog";
@@ -12,7 +18,7 @@ import { connectProvider } from "./providers";
 import { connectPhoenix } from "./providers/phoenix";
 import type { Connection } from "./providers/provider";
 import { type ParsedRequest, parseRequest, refuse } from "./request";
-import { toChunkStream } from "./stream";
+import { toChunks } from "./stream";
 import { toolsFor } from "./toolset";
 
 export interface BackendOptions {
@@ -79,7 +85,8 @@ async function runStep(request: ParsedRequest, options: BackendOptions, stop: Ab
   const messages = await toModelMessages(conversation, connection, Object.keys(tools).length > 0);
   if (messages.length === 0) throw new PerchError("invalid", "The request holds no message to answer.");
 
-  const { stream } = streamText({
+  // A step is one call. `streamText` would add its loop's dozen stages to every chunk.
+  const calling = streamModelCall({
     model: wrapLanguageModel({
       model: connection.model,
       middleware: [retrying(callee), droppingStaleReasoning, refusingWebPages(callee)],
@@ -91,12 +98,8 @@ async function runStep(request: ParsedRequest, options: BackendOptions, stop: Ab
     maxOutputTokens: connection.maxOutputTokens,
     providerOptions: connection.providerOptions,
     abortSignal: signal,
-    maxRetries: 0,
-    // The SDK would log these with the whole prompt. Errors reach the caller in the stream.
-    onError() {},
-    onWarning() {},
   });
-  return createUIMessageStreamResponse({ stream: toChunkStream(stream, tools, callee, () => ended.abort()) });
+  return createUIMessageStreamResponse({ stream: toStream(toChunks(calling, tools, callee), () => ended.abort()) });
 }
 
 /** Each request runs exactly one model step. The caller keeps the history, runs client tools and loops. */

@@ -1,12 +1,19 @@
-import { type LanguageModelUsage, type TextStreamPart, type ToolSet, toUIMessageChunk, type UIMessageChunk } from "ai";
+import {
+  type Experimental_LanguageModelStreamPart,
+  type LanguageModelUsage,
+  type ToolSet,
+  toUIMessageChunk,
+  type UIMessageChunk,
+} from "ai";
+import { noop } from "es-toolkit";
 import { PerchError, toProblem } from "@/lib/problem";
-import { toStream } from "@/lib/streams";
 import { explainError } from "./call-errors";
 import { type Callee, explainFailure, streamCut } from "./failures";
 import type { Usage } from "./protocol";
 import { PAUSED } from "./providers/resume-paused";
 
-type StreamPart = TextStreamPart<ToolSet>;
+type StreamPart = Experimental_LanguageModelStreamPart<ToolSet>;
+type ToolCall = Extract<StreamPart, { type: "tool-call" }>;
 
 function toUsage({ inputTokens, outputTokens, inputTokenDetails }: LanguageModelUsage): Usage | undefined {
   if (!inputTokens) return undefined;
@@ -19,7 +26,7 @@ function toUsage({ inputTokens, outputTokens, inputTokenDetails }: LanguageModel
 }
 
 /** Throws unless the model itself chose to end here. */
-function checkFinish(part: Extract<StreamPart, { type: "finish-step" }>, callee: Callee): void {
+function checkFinish(part: Extract<StreamPart, { type: "model-call-end" }>, callee: Callee): void {
   const { finishReason, rawFinishReason: raw } = part;
   if (raw === PAUSED) {
     const message = `${callee.model} kept searching without an answer. Ask it to go on, or a narrower question.`;
@@ -50,23 +57,44 @@ function withFlag(chunk: UIMessageChunk, tools: ToolSet): UIMessageChunk {
   return { ...chunk, toolName, toolMetadata: { runs: runsHere ? "server" : "client" } };
 }
 
-async function* toChunks(
-  parts: AsyncIterable<StreamPart>,
+/** Of the calls that the model made, runs those that are the backend's own. */
+function runServerTools(calls: ToolCall[], tools: ToolSet): Promise<UIMessageChunk[]> {
+  const results = calls.flatMap(({ toolName, toolCallId, input, invalid, providerExecuted }) => {
+    const execute = tools[toolName]?.execute;
+    if (!execute || invalid || providerExecuted) return [];
+    const running = Promise.resolve(execute(input, { toolCallId, messages: [], context: undefined }));
+    return running.then((output): UIMessageChunk => ({ type: "tool-output-available", toolCallId, output }));
+  });
+  return Promise.all(results);
+}
+
+/** One model call as UI chunks that end in either `finish` or `error`. */
+export async function* toChunks(
+  calling: Promise<{ stream: AsyncIterable<StreamPart> }>,
   tools: ToolSet,
   callee: Callee,
 ): AsyncGenerator<UIMessageChunk> {
+  // Its failure is reported below.
+  calling.catch(noop);
+  yield { type: "start" };
   try {
-    for await (const part of parts) {
+    const { stream } = await calling.catch((error: unknown) => Promise.reject(explainError(error, callee)));
+    yield { type: "start-step" };
+    const calls: ToolCall[] = [];
+    for await (const part of stream) {
       if (part.type === "error") throw explainError(part.error, callee);
-      if (part.type === "abort") throw streamCut(callee);
-      if (part.type === "finish-step") {
+      if (part.type === "model-call-start" || part.type === "model-call-response-metadata") continue;
+      if (part.type === "model-call-end") {
         const usage = toUsage(part.usage);
         if (usage) yield { type: "message-metadata", messageMetadata: { usage } };
         checkFinish(part, callee);
+        yield* await runServerTools(calls, tools);
+        yield { type: "finish-step" };
+        return yield { type: "finish", finishReason: part.finishReason };
       }
+      if (part.type === "tool-call") calls.push(part);
       const chunk = toUIMessageChunk(part, { tools, sendSources: true });
       if (chunk) yield withFlag(chunk, tools);
-      if (part.type === "finish") return;
     }
     throw streamCut(callee);
   } catch (error) {
@@ -75,14 +103,4 @@ async function* toChunks(
     yield { type: "message-metadata", messageMetadata: { problem } };
     yield { type: "error", errorText: problem.message };
   }
-}
-
-/** One model step as UI chunks that end in either `finish` or `error`. `end` is called however the stream ends. */
-export function toChunkStream(
-  parts: AsyncIterable<StreamPart>,
-  tools: ToolSet,
-  callee: Callee,
-  end: () => void,
-): ReadableStream<UIMessageChunk> {
-  return toStream(toChunks(parts, tools, callee), end);
 }
