@@ -15,6 +15,8 @@ import { PAUSED } from "./providers/resume-paused";
 type StreamPart = Experimental_LanguageModelStreamPart<ToolSet>;
 type ToolCall = Extract<StreamPart, { type: "tool-call" }>;
 
+const INPUT_FRAME_MS = 30;
+
 function toUsage({ inputTokens, outputTokens, inputTokenDetails }: LanguageModelUsage): Usage | undefined {
   if (!inputTokens) return undefined;
   return {
@@ -57,6 +59,19 @@ function withFlag(chunk: UIMessageChunk, tools: ToolSet): UIMessageChunk {
   return { ...chunk, toolName, toolMetadata: { runs: runsHere ? "server" : "client" } };
 }
 
+/** A reader parses all of a call's input again at each delta, so they are joined by the frame. The whole comes last. */
+function pacingInputs(): <Part extends StreamPart>(part: Part) => Part | undefined {
+  const inputs = new Map<string, { unsent: string; sentAt: number }>();
+  return (part) => {
+    if (part.type !== "tool-input-delta") return part;
+    const input = inputs.get(part.id) ?? { unsent: "", sentAt: Date.now() };
+    const delta = input.unsent + part.delta;
+    const isDue = Date.now() - input.sentAt >= INPUT_FRAME_MS;
+    inputs.set(part.id, isDue ? { unsent: "", sentAt: Date.now() } : { ...input, unsent: delta });
+    return isDue ? { ...part, delta } : undefined;
+  };
+}
+
 /** Of the calls that the model made, runs those that are the backend's own. */
 function runServerTools(calls: ToolCall[], tools: ToolSet): Promise<UIMessageChunk[]> {
   const results = calls.flatMap(({ toolName, toolCallId, input, invalid, providerExecuted }) => {
@@ -81,6 +96,7 @@ export async function* toChunks(
     const { stream } = await calling.catch((error: unknown) => Promise.reject(explainError(error, callee)));
     yield { type: "start-step" };
     const calls: ToolCall[] = [];
+    const pace = pacingInputs();
     for await (const part of stream) {
       if (part.type === "error") throw explainError(part.error, callee);
       if (part.type === "model-call-start" || part.type === "model-call-response-metadata") continue;
@@ -93,7 +109,8 @@ export async function* toChunks(
         return yield { type: "finish", finishReason: part.finishReason };
       }
       if (part.type === "tool-call") calls.push(part);
-      const chunk = toUIMessageChunk(part, { tools, sendSources: true });
+      const paced = pace(part);
+      const chunk = paced && toUIMessageChunk(paced, { tools, sendSources: true });
       if (chunk) yield withFlag(chunk, tools);
     }
     throw streamCut(callee);

@@ -21,6 +21,8 @@ export async function benchPhoenix(): Promise<{ url: string; stop?(): Promise<vo
 export async function withRig(measure: (rig: Rig) => Promise<void>): Promise<void> {
   const phoenix = await benchPhoenix();
   process.env.PERCH_TEST_PHOENIX = phoenix.url;
+  // Playwright would copy every chunk from the model to itself. No user has that, and nor has PXI's server.
+  process.env.PLAYWRIGHT_DISABLE_SERVICE_WORKER_NETWORK = "1";
   const model = await ScriptedModel.start();
   const profile = mkdtempSync(path.join(tmpdir(), "perch-bench-"));
   const perch = await new TestBrowser({ profile, headless: true, args: CHEAP_DRAWING }).start();

@@ -1,4 +1,4 @@
-import { mapValues } from "es-toolkit";
+import { isEqual, mapValues } from "es-toolkit";
 import { baseUrlFor, type DirectProviderId } from "@/agent/base-url";
 import { missingCredentials, PROVIDERS } from "@/agent/catalog";
 import type { Credentials } from "@/agent/models";
@@ -23,6 +23,9 @@ const CONNECTORS: Record<DirectProviderId, (target: ModelTarget) => ConnectedMod
   lmstudio: connectOpenAICompatible,
 };
 
+/** A chat's steps use one model, which then has its schemas ready. */
+let latest: { key: unknown; connected: ConnectedModel } | undefined;
+
 export function connectProvider(
   provider: DirectProviderId,
   name: string,
@@ -39,8 +42,8 @@ export function connectProvider(
     throw new PerchError("model-setup", `The ${label} key holds a character that no key has. Paste it again.`);
   }
   const baseUrl = baseUrlFor(provider, credentials);
-  return {
-    ...CONNECTORS[provider]({ name, baseUrl, credentials, cacheKey }),
-    callee: { provider, credentials, baseUrl, model: name },
-  };
+  const target = { name, baseUrl, credentials, cacheKey };
+  if (!latest || !isEqual(latest.key, [provider, target]))
+    latest = { key: [provider, target], connected: CONNECTORS[provider](target) };
+  return { ...latest.connected, callee: { provider, credentials, baseUrl, model: name } };
 }
