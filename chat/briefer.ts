@@ -65,7 +65,9 @@ export class Briefer {
     { skills, changes }: { skills: readonly Skill[]; changes?: Promise<string[]> },
     history: readonly ChatMessage[],
   ): Promise<BriefingSection[]> {
-    const page = this.#readAheadOf(subject, READ_AHEAD_MS) ?? this.#readPage(subject);
+    const readNow = (): Promise<BriefingSection[]> => this.#readPage(subject);
+    // What failed an earlier read may have passed.
+    const page = this.#readAheadOf(subject, READ_AHEAD_MS)?.catch(readNow) ?? readNow();
     this.#ahead = undefined;
     const [pageSections, notes, untold = []] = await Promise.all([page, this.#readNotes(subject), changes]);
     const sections = [

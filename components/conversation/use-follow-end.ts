@@ -11,19 +11,22 @@ const ROUNDING_PX = 2;
  * distance alone cannot tell a scroll from a row that grew. Returns a function that starts or stops following.
  */
 export function useFollowEnd(list: Virtualizer<HTMLDivElement, Element>): (following: boolean) => void {
-  const position = useRef({ following: true, top: 0 });
+  const position = useRef({ following: true, top: 0, end: 0 });
 
   const settle = useCallback((): void => {
     const scroller = list.scrollElement;
     if (!scroller) return;
-    const fromEnd = scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
+    const end = scroller.scrollHeight - scroller.clientHeight;
+    const fromEnd = end - scroller.scrollTop;
+    // A jump to the end brings rows into view, which may have grown by now.
+    const fromKnownEnd = Math.min(end, position.current.end) - scroller.scrollTop;
     const moved = scroller.scrollTop - position.current.top;
     let { following } = position.current;
     if (moved < 0) following = fromEnd < ROUNDING_PX;
-    else if (moved > 0 && fromEnd < RESUME_WITHIN_PX) following = true;
+    else if (moved > 0 && fromKnownEnd < RESUME_WITHIN_PX) following = true;
 
     if (following) scroller.scrollTop = scroller.scrollHeight;
-    position.current = { following, top: scroller.scrollTop };
+    position.current = { following, top: scroller.scrollTop, end };
     // The list's own corrections would pass for the user's scrolling.
     list.shouldAdjustScrollPositionOnItemSizeChange = following ? () => false : undefined;
   }, [list]);
@@ -43,7 +46,7 @@ export function useFollowEnd(list: Virtualizer<HTMLDivElement, Element>): (follo
 
   return useCallback(
     (following) => {
-      position.current = { following, top: list.scrollElement?.scrollTop ?? 0 };
+      position.current = { ...position.current, following, top: list.scrollElement?.scrollTop ?? 0 };
       settle();
     },
     [list, settle],

@@ -193,6 +193,10 @@ test("the overlay takes no approval while the page fades or covers it", async ({
   }
   expect(await promptText(name)).toBeUndefined();
 
-  await button(card, "Accept").press("Enter");
+  // It ignores a key too until it has stood still.
+  await expect(async () => {
+    await button(card, "Accept").press("Enter");
+    await expect(card).not.toContainText("Waiting for you", { timeout: 5_000 });
+  }).toPass();
   await expect(card).toContainText("Applied");
 });

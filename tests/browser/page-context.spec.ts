@@ -29,14 +29,10 @@ async function watchTab(perch: TestBrowser, page: Page) {
   return {
     shows: (expected: Partial<PageContext> | Record<string, unknown>) => expect.poll(context).toMatchObject(expected),
     lacks: (field: keyof PageContext) => expect.poll(context).not.toHaveProperty(field),
-    goTo: (path: string) =>
-      perch.extensionPage.evaluate(
-        async (args) => {
-          const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-          await chrome.tabs.sendMessage(tab.id, { service: "content script", method: "navigate", args });
-        },
-        [phoenixUrl, path],
-      ),
+    async goTo(path: string) {
+      const [tab] = await perch.extensionPage.evaluate(() => chrome.tabs.query({ active: true, currentWindow: true }));
+      await perch.callBackground("drivePage", tab.id, phoenixUrl, "followLink", { path });
+    },
   };
 }
 
@@ -92,11 +88,8 @@ test("reads a project's pages: names, time range, live filters, selected rows, t
   await tickRow(page);
   await tab.shows({ selectedRows: [{ type: "trace", id: trace.traceId }] });
 
-  // Phoenix may still be writing the filter into its address, which cancels a navigation.
-  await expect(async () => {
-    await tab.goTo(`/redirects/spans/${trace.rootId}`);
-    await page.waitForURL(new RegExp(trace.traceId), { timeout: 8_000, waitUntil: "commit" });
-  }).toPass();
+  // Phoenix may still be writing the filter into its address, which cancels the first try.
+  await tab.goTo(`/redirects/spans/${trace.rootId}`);
   await tab.shows({ view: "trace", objects: [project, { type: "trace", id: trace.traceId }, root] });
   await page.getByRole("tab", { name: "Attributes" }).waitFor();
   await tab.goTo(`/redirects/sessions/${sessionId}`);
