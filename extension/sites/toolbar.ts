@@ -15,7 +15,8 @@ export function onToolbarClick(tab: Browser.tabs.Tab): void {
   if (tab.id === undefined || !origin) return;
 
   chrome.scripting.executeScript({ target: { tabId: tab.id }, func: detectPhoenix }, async (frames) => {
-    const isPhoenix = !chrome.runtime.lastError && frames[0]?.result;
+    // A busy page may refuse the script, not having heard of the click yet. The gesture would not last a second try.
+    const isPhoenix = chrome.runtime.lastError ? tab.title === "Phoenix" : frames[0]?.result;
     // If the user declines, the panel shows that the site is off and offers to ask again.
     if (isPhoenix) await turnSiteOn(origin).catch(() => {});
     await tellViews();
