@@ -69,6 +69,8 @@ test("under a root path with login: detection, links, an expired token, and bein
   await page.goto(examples, { waitUntil: "networkidle" });
   await expect(chips(panel)).toContainText([dataset.name]);
   await perch.context.clearCookies();
+  // The page may have been read ahead, and then the first query is the model's.
+  model.always(callBash(WHO_AM_I));
   await ask(panel, "What is in here?");
   await messageBox(panel).fill("A draft");
   await expect(panel.getByRole("alert")).toContainText("not signed in to Phoenix");
