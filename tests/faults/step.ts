@@ -59,10 +59,7 @@ async function checkPanel(stage: Stage): Promise<void> {
     return holder && rows.find(({ id }) => id === (holder.chatId ?? holder.id));
   }).catch(failAs("has lost"));
   // A tab that has come back from the other Phoenix takes the panel along only once its page has started.
-  if (chat.phoenix === stage.otherUrl) {
-    console.log("ZZ other phoenix");
-    return checkPanel(stage);
-  }
+  if (chat.phoenix === stage.otherUrl) return checkPanel(stage);
   await panel.getByText(`Heard ${word}`).waitFor().catch(failAs("does not answer"));
 }
 
