@@ -77,12 +77,15 @@ async function show(url: URL, input: Input, context: ActionContext): Promise<Pag
   const { condition } = input;
   const hasFilter = (state: PageState): boolean =>
     condition === undefined || (state.context.filter?.condition ?? "") === condition;
-  const opened = await goTo(pathInPhoenix(phoenix.baseUrl, url.href), context);
-  if (condition !== undefined && !hasFilter(opened)) await page.call("setFilter", { condition });
-  const shown = await settled(
-    () => page.state(),
-    (state) => hasFilter(state) && hasRange(state, input),
-  );
+  const isSet = (state: PageState): boolean => hasFilter(state) && hasRange(state, input);
+  let shown = await goTo(pathInPhoenix(phoenix.baseUrl, url.href), context);
+  // The table's filter may mount some time after its page, so it is set until it holds.
+  const setAndRead = async (): Promise<PageState> => {
+    if (condition !== undefined && !hasFilter(shown)) await page.call("setFilter", { condition });
+    shown = await page.state();
+    return shown;
+  };
+  if (!isSet(shown)) await settled(setAndRead, isSet);
   if (!hasFilter(shown)) refuse("Phoenix did not take the filter.");
   if (!hasRange(shown, input)) refuse("Phoenix did not take the time range.");
   return shown;
