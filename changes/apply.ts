@@ -1,5 +1,6 @@
 import { delay } from "es-toolkit";
 import { type ProblemKind, toProblem } from "@/lib/problem";
+import { PhoenixStatusError } from "@/phoenix/errors";
 import type { Change, StoredChange } from "./change";
 import type { ChangeContext, ChangeKind } from "./kind";
 import type { Ledger } from "./ledger";
@@ -45,7 +46,9 @@ export async function applyChange(
     } catch (error) {
       const { kind: problem, message: note } = toProblem(error);
       const isCut = CUTS.includes(problem);
-      const mayHaveWritten = isCut || resuming || body.progress !== undefined || context.phoenix.hasWritten;
+      // A server's error, unlike a refusal, can come after the write.
+      const isUnsure = isCut || (error instanceof PhoenixStatusError && error.status >= 500);
+      const mayHaveWritten = isUnsure || resuming || body.progress !== undefined || context.phoenix.hasWritten;
       if (!mayHaveWritten) return move({ state: "failed", note });
       const pause = isCut ? delays.shift() : undefined;
       if (pause === undefined) return move({ state: "interrupted", note, resumable: !kind.singleAttempt });

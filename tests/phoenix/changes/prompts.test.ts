@@ -20,6 +20,17 @@ async function snapshotOf(name: string) {
   };
 }
 
+test("a refused write has failed, but one that met a server error may have landed", async () => {
+  const { apply, accept, watchWrites } = await openDesk();
+  const payload = { name: uniqueName("prompt"), model: "openai:gpt-5", messages };
+  watchWrites(0, { status: 403 });
+  expect(await apply("prompt", payload)).toMatchObject({ state: "failed" });
+  watchWrites(0, { status: 500 });
+  const unsure = await apply("prompt", payload);
+  expect(unsure).toMatchObject({ state: "interrupted", resumable: true });
+  expect(await accept(unsure)).toMatchObject({ state: "applied" });
+});
+
 test("creating a prompt keeps the contract", async () => {
   const name = uniqueName("prompt");
   await checkContract("prompt", {
