@@ -206,8 +206,11 @@ test("a long chat opens at its end, and follows a reply unless the user has scro
   await expect(log.getByText("Line 200.")).toBeAttached();
   expect(await log.getByText("Line 50.").boundingBox()).toEqual(place);
 
-  await panel.mouse.wheel(0, 100_000);
-  await expect(log.getByRole("progressbar")).toBeInViewport();
+  // The wheel stops at the end as it was last drawn, and the step may have grown since.
+  await expect(async () => {
+    await panel.mouse.wheel(0, 100_000);
+    await expect(log.getByRole("progressbar")).toBeInViewport({ timeout: 2_000 });
+  }).toPass();
   await expect.poll(() => log.evaluate((e) => e.scrollHeight - e.scrollTop - e.clientHeight)).toBeLessThan(2);
   second.release();
   await expect(log.getByText("Line 300.")).toBeInViewport();
