@@ -48,6 +48,7 @@ function withImagesThatFit(messages: UIMessage[]): UIMessage[] {
     bytes += (url.length * 3) / 4;
     return bytes <= MAX_REQUEST_IMAGE_BYTES;
   });
+  if (kept.length === images.length) return messages;
   const fit = (part: Part): Part => {
     if (part.type !== "file" || kept.includes(part)) return part;
     const text = `[${part.filename ?? "An image"} is left out: a request has room only for the newest images. If you need it, ask the user to attach it again.]`;
