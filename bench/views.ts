@@ -3,6 +3,7 @@
 import type { Frame, Page } from "@playwright/test";
 import { z } from "zod";
 import { openOverlay } from "@/tests/support/page";
+import { button, conversation } from "@/tests/support/panel";
 import { messageBox } from "@/tests/support/playwright";
 import { longChat, storeChats } from "@/tests/support/stored-chats";
 import { END, FEATURES, type Feature, play } from "./features";
@@ -14,8 +15,6 @@ const [runs = 3, only = ""] = z
   .parse(process.argv.slice(2));
 
 type View = Page | Frame;
-
-const click = (view: View, name: string): Promise<void> => view.getByRole("button", { name, exact: true }).click();
 
 /** From the last key or click of `act` until the view has drawn `outcome`. It is timed in the view, by frames. */
 async function timeUntil(view: View, outcome: string, act: () => Promise<void>): Promise<number> {
@@ -33,8 +32,8 @@ async function timeUntil(view: View, outcome: string, act: () => Promise<void>):
 }
 
 async function startChat(view: View): Promise<void> {
-  await click(view, "New chat");
-  await view.getByRole("log", { name: "Conversation" }).waitFor({ state: "hidden" });
+  await button(view, "New chat").click();
+  await conversation(view).waitFor({ state: "hidden" });
 }
 
 async function timeTurn({ model, phoenixUrl }: Rig, view: View, feature: Feature, size: number): Promise<number> {
@@ -42,7 +41,7 @@ async function timeTurn({ model, phoenixUrl }: Rig, view: View, feature: Feature
   await startChat(view);
   await messageBox(view).fill("Go");
   const ms = await timeUntil(view, feature.stages ? "Waiting for you" : END, () => messageBox(view).press("Enter"));
-  const stop = view.getByRole("button", { name: "Stop", exact: true });
+  const stop = button(view, "Stop");
   if (feature.stages) await stop.click();
   await stop.waitFor({ state: "hidden" });
   check();
@@ -53,9 +52,9 @@ async function timeReopening({ perch, phoenixUrl }: Rig, view: View, size: numbe
   const title = `Stored ${Date.now()}`;
   await storeChats(perch.extensionPage, phoenixUrl, [{ title, messages: longChat(size) }]);
   await startChat(view);
-  await click(view, "History");
+  await button(view, "History").click();
   await view.getByRole("searchbox").fill(title);
-  return timeUntil(view, `Answer ${size - 1} is this`, () => click(view, title));
+  return timeUntil(view, `Answer ${size - 1} is this`, () => button(view, title).click());
 }
 
 async function report(rig: Rig, title: string, view: View): Promise<void> {

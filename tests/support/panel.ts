@@ -2,9 +2,9 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, type Frame, type Locator, type Page } from "@playwright/test";
 import { ask, messageBox } from "./playwright";
 
-export const conversation = (panel: Page): Locator => panel.getByRole("log", { name: "Conversation" });
+export const conversation = (panel: Page | Frame): Locator => panel.getByRole("log", { name: "Conversation" });
 export const terminalOutput = (panel: Page): Locator => panel.getByRole("log", { name: "Terminal output" });
-export const button = (within: Page | Locator, name: string): Locator =>
+export const button = (within: Page | Frame | Locator, name: string): Locator =>
   within.getByRole("button", { name, exact: true });
 
 /** Asks, and waits until the turn has ended with `answer` on screen. */
